@@ -3,8 +3,6 @@ import { createChangeSet } from '../features/change-sets/create.ts';
 import { deleteChangeSet } from '../features/change-sets/delete.ts';
 import { describeChangeSet, listChangeSets } from '../features/change-sets/describe.ts';
 import { executeChangeSet } from '../features/change-sets/execute.ts';
-import { detectStackDrift, detectStackResourceDrift } from '../features/drift/detect.ts';
-import { describeStackDriftDetectionStatus, describeStackResourceDrifts } from '../features/drift/results.ts';
 import { listExports, listImports } from '../features/exports/list.ts';
 import { removeAlias, setAlias } from '../features/stacks/aliases.ts';
 import { createStack } from '../features/stacks/create.ts';
@@ -32,6 +30,20 @@ import type { Caller } from '../model/service.ts';
 import { mapValues } from '../template/json.ts';
 import { hostNameIn, isLoopback } from './guards.ts';
 
+type UseCase = (backend: Backend, input: never, caller: Caller) => Promise<object>;
+
+/** Use cases that are loaded when first asked for, so that a server which never uses them pays nothing. */
+function lazily<Name extends string, Module extends Record<Name, UseCase>>(
+  load: () => Promise<Module>,
+  names: readonly Name[],
+): { [Each in Name as Capitalize<Each>]: Module[Each] } {
+  const entries = names.map((name): [string, UseCase] => [
+    name.charAt(0).toUpperCase() + name.slice(1),
+    async (backend, input, caller) => (await load())[name](backend, input, caller),
+  ]);
+  return Object.fromEntries(entries) as { [Each in Name as Capitalize<Each>]: Module[Each] };
+}
+
 const OPERATIONS = {
   CancelUpdateStack: cancelUpdateStack,
   ContinueUpdateRollback: continueUpdateRollback,
@@ -42,14 +54,10 @@ const OPERATIONS = {
   DescribeAccountLimits: describeAccountLimits,
   DescribeChangeSet: describeChangeSet,
   DescribeEvents: describeEvents,
-  DescribeStackDriftDetectionStatus: describeStackDriftDetectionStatus,
   DescribeStackEvents: describeStackEvents,
   DescribeStackResource: describeStackResource,
-  DescribeStackResourceDrifts: describeStackResourceDrifts,
   DescribeStackResources: describeStackResources,
   DescribeStacks: describeStacks,
-  DetectStackDrift: detectStackDrift,
-  DetectStackResourceDrift: detectStackResourceDrift,
   ExecuteChangeSet: executeChangeSet,
   GetStackPolicy: getStackPolicy,
   GetTemplate: getTemplate,
@@ -67,10 +75,14 @@ const OPERATIONS = {
   UpdateStack: updateStack,
   UpdateTerminationProtection: updateTerminationProtection,
   ValidateTemplate: validateTemplate,
+  ...lazily(() => import('../features/drift/detect.ts'), ['detectStackDrift', 'detectStackResourceDrift']),
+  ...lazily(
+    () => import('../features/drift/results.ts'),
+    ['describeStackDriftDetectionStatus', 'describeStackResourceDrifts'],
+  ),
 };
 
 type Operations = typeof OPERATIONS;
-type UseCase = (backend: Backend, input: never, caller: Caller) => Promise<object>;
 
 export type CloudFormationService = {
   readonly [Name in keyof Operations]: (

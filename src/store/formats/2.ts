@@ -1,0 +1,2 @@
+export const FORMAT_2 = `
+`;

@@ -7,6 +7,14 @@ import type { Instance } from './instance.ts';
 import type { Message } from './message.ts';
 import type { Operation } from './operation.ts';
 import type { Reclaim } from './reclaim.ts';
+import {
+  isEnabledHook,
+  type HandlerProgress,
+  type RegistryType,
+  type TypeCode,
+  type TypeRegistration,
+  type TypeVersion,
+} from './registry.ts';
 import type { Revision, TemplateText } from './revision.ts';
 import type { Stack } from './stack.ts';
 
@@ -23,6 +31,11 @@ export interface Rows {
   driftDetections: DriftDetection;
   resourceDrifts: ResourceDrift;
   reclaims: Reclaim;
+  types: RegistryType;
+  typeVersions: TypeVersion;
+  typeCode: TypeCode;
+  typeRegistrations: TypeRegistration;
+  handlerProgress: HandlerProgress;
 }
 export type Table = keyof Rows;
 
@@ -71,6 +84,19 @@ export const LOOKUPS = {
   driftDetections: { stackId: (detection) => detection.stackId },
   resourceDrifts: { stackId: (drift) => drift.stackId },
   reclaims: {},
+  types: {
+    place: (type) => placeKey(type.place),
+    enabledHookIn: (type) => when(isEnabledHook(type), placeKey(type.place)),
+  },
+  typeVersions: { typeArn: (version) => version.typeArn },
+  typeCode: {},
+  typeRegistrations: {
+    place: (registration) => placeKey(registration.place),
+    typeArn: (registration) => registration.typeArn,
+    /** Unique together with `typeArn`. */
+    clientToken: (registration) => registration.clientToken,
+  },
+  handlerProgress: {},
 } satisfies { [T in Table]: Record<string, (row: Rows[T]) => string | undefined> };
 
 export type Filter<T extends Table> = Partial<Record<keyof (typeof LOOKUPS)[T], string>>;

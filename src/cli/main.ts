@@ -4,12 +4,14 @@ import manifest from '../../package.json' with { type: 'json' };
 import { addDaily } from './commands/daily.ts';
 import { addPlanning } from './commands/planning.ts';
 import { addServe } from './commands/serve.ts';
+import { addGraph } from './graph/command.ts';
 import { plain } from './plan/output/plain.ts';
 
 const program = new Command('formwork').description(manifest.description).version(manifest.version);
 
 addServe(program);
 addPlanning(program);
+addGraph(program);
 addDaily(program);
 
 // A reader that has seen enough, such as `head`, is no error.

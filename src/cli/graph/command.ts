@@ -1,0 +1,27 @@
+import { Option, type Command } from 'commander';
+import { addParameterOptions } from '../plan/input/options.ts';
+import type { GraphOptions } from './run.ts';
+
+const HELP = `
+An arrow leads from a resource to one that it depends on.
+
+Examples:
+  formwork graph template.yaml > diagram.mmd
+  formwork graph cdk.out --format dot | dot -Tsvg > diagram.svg`;
+
+export function addGraph(program: Command): void {
+  const graph = program
+    .command('graph')
+    .description("Write the diagram of a template's resources and the references between them.")
+    .argument('<template>', 'a file or a cdk.out folder');
+  addParameterOptions(graph)
+    .option('--stack-name <name>', 'the value of AWS::StackName; also picks a stack in a cdk.out folder')
+    .option('--region <name>', 'the region (default: AWS_REGION, else us-east-1)')
+    .addOption(
+      new Option('--format <format>', 'how to write it').choices(['mermaid', 'dot']).default('mermaid'),
+    )
+    .addHelpText('after', HELP)
+    .action(async (template: string, options: GraphOptions) => {
+      await (await import('./run.ts')).runGraph(template, options);
+    });
+}

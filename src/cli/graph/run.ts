@@ -1,0 +1,44 @@
+import { STACK_TYPE } from '../../model/stack.ts';
+import { checkKeys, settleRoot, withPlanning } from '../../plan/offline/make-plan.ts';
+import { allResources, allStacks, type StackState } from '../../plan/offline/state.ts';
+import { givenParameters, open, placeOf } from '../plan/input/load.ts';
+import type { InputOptions } from '../plan/input/options.ts';
+import { plain } from '../plan/output/plain.ts';
+import { withTools } from '../plan/tools.ts';
+import { renderDot } from './dot.ts';
+import { drawingOf } from './drawing.ts';
+import { renderMermaid } from './mermaid.ts';
+
+export interface GraphOptions extends InputOptions {
+  readonly format: 'mermaid' | 'dot';
+}
+
+function settleTemplate(template: string, options: GraphOptions): Promise<StackState> {
+  const opened = open(template, 'template', options.stackName);
+  const after = { source: opened.source, parameters: givenParameters(options) };
+  return withTools((tools) =>
+    withPlanning({ after, ...placeOf(options, opened) }, tools, async (planning) => {
+      const root = await settleRoot(planning, after, false);
+      checkKeys([after], root);
+      return root;
+    }),
+  );
+}
+
+function partsOutOfReach(root: StackState): string[] {
+  const sealed = allResources(root).filter(
+    ({ definition, child }) => definition.type === STACK_TYPE && !child,
+  );
+  return [
+    ...allStacks(root).flatMap(({ unexpanded }) => unexpanded),
+    ...sealed.map(({ id }) => `the nested stack ${id}`),
+  ];
+}
+
+export async function runGraph(template: string, options: GraphOptions): Promise<void> {
+  const root = await settleTemplate(template, options);
+  const render = options.format === 'dot' ? renderDot : renderMermaid;
+  process.stdout.write(render(drawingOf(root)));
+  for (const part of partsOutOfReach(root))
+    console.error(`formwork: The diagram lacks what ${plain(part)} holds, which cannot be read offline.`);
+}

@@ -1,5 +1,6 @@
 import { awsCatalog } from '../catalog/catalog.ts';
 import type { Backend } from '../features/backend.ts';
+import { advanceJob } from '../features/jobs.ts';
 import { prepareChild } from '../features/nested/prepare-child.ts';
 import type { Clock } from '../model/clock.ts';
 import type { Cloud } from '../model/cloud.ts';
@@ -43,6 +44,7 @@ export function assemble(parts: Parts): Backend {
     tools: { catalog, entropy },
     answerer: answererFor({ store, cloud, revisions }, provider, (request) => prepareChild(backend, request)),
     syncBeforeCalls: !cloud.embedded,
+    advanceJob: (advance) => advanceJob(backend, advance),
     onFault: parts.onFault,
   });
   const serverless = serverlessTranslator();

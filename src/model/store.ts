@@ -4,8 +4,11 @@ import type { DriftDetection, ResourceDrift } from './drift.ts';
 import type { Event } from './event.ts';
 import type { Export } from './export.ts';
 import type { Instance } from './instance.ts';
+import type { Job } from './job.ts';
 import type { Message } from './message.ts';
+import type { Notice } from './notice.ts';
 import type { Operation } from './operation.ts';
+import type { OrganizationRecord } from './organization.ts';
 import type { Reclaim } from './reclaim.ts';
 import {
   isEnabledHook,
@@ -16,6 +19,14 @@ import {
   type TypeVersion,
 } from './registry.ts';
 import type { Revision, TemplateText } from './revision.ts';
+import {
+  isUnfinished,
+  type SetDefinition,
+  type SetOperation,
+  type SetTask,
+  type StackInstance,
+  type StackSet,
+} from './stack-set.ts';
 import type { Stack } from './stack.ts';
 
 export interface Rows {
@@ -31,6 +42,14 @@ export interface Rows {
   driftDetections: DriftDetection;
   resourceDrifts: ResourceDrift;
   reclaims: Reclaim;
+  jobs: Job;
+  notices: Notice;
+  organizations: OrganizationRecord;
+  stackSets: StackSet;
+  setDefinitions: SetDefinition;
+  stackInstances: StackInstance;
+  setOperations: SetOperation;
+  setTasks: SetTask;
   types: RegistryType;
   typeVersions: TypeVersion;
   typeCode: TypeCode;
@@ -84,6 +103,34 @@ export const LOOKUPS = {
   driftDetections: { stackId: (detection) => detection.stackId },
   resourceDrifts: { stackId: (drift) => drift.stackId },
   reclaims: {},
+  jobs: { unfinished: () => 'yes' },
+  notices: { stackId: (notice) => notice.stackId },
+  organizations: {},
+  stackSets: {
+    place: (set) => placeKey(set.place),
+    /** Unique together with `liveName`. */
+    livePlace: (set) => when(set.status === 'ACTIVE', placeKey(set.place)),
+    liveName: (set) => when(set.status === 'ACTIVE', set.name),
+    autoDeploysIn: (set) =>
+      when(set.status === 'ACTIVE' && set.autoDeployment?.Enabled === true, set.place.account),
+  },
+  setDefinitions: {},
+  stackInstances: {
+    setId: (instance) => instance.setId,
+    region: (instance) => instance.place.region,
+    /** Unique. */
+    stackId: (instance) => instance.stackId,
+  },
+  setOperations: {
+    setId: (operation) => operation.setId,
+    unfinishedIn: (operation) => when(isUnfinished(operation), operation.setId),
+  },
+  setTasks: {
+    operation: (task) => task.operation,
+    pendingIn: (task) => when(task.status === 'PENDING', `${task.operation}/${task.place.region}`),
+    runningIn: (task) => when(task.status === 'RUNNING', task.operation),
+    awaitedStack: (task) => (task.status === 'RUNNING' ? task.stackId : undefined),
+  },
   types: {
     place: (type) => placeKey(type.place),
     enabledHookIn: (type) => when(isEnabledHook(type), placeKey(type.place)),

@@ -2,11 +2,14 @@ import { retryOnConflict } from '../model/conflict.ts';
 import { revised } from '../model/row.ts';
 import { put } from '../model/store.ts';
 import { Driver, STORAGE_RETRY_MS, type DriverPorts } from './driver.ts';
+import type { JobHandler } from './jobs/advance.ts';
+import { Jobs } from './jobs/jobs.ts';
 
 const LONGEST_WAIT_FOR_REST_MS = 2000;
 
 export interface RuntimePorts extends DriverPorts {
-  /** Told of a bug of ours that has stopped a stack's operation. */
+  readonly advanceJob: JobHandler;
+  /** Told of a bug of ours that has stopped a stack's operation, or a job. */
   onFault(stackId: string, error: unknown): void;
 }
 
@@ -16,7 +19,17 @@ export class Runtime {
   private isStopped = false;
   private cancelRecovery?: () => void;
 
-  constructor(private readonly ports: RuntimePorts) {}
+  readonly jobs: Jobs;
+
+  constructor(private readonly ports: RuntimePorts) {
+    this.jobs = new Jobs({
+      store: ports.store,
+      clock: ports.clock,
+      advance: ports.advanceJob,
+      stackRested: (stackId) => this.rested(stackId),
+      onFault: (jobId, error) => ports.onFault(jobId, error),
+    });
+  }
 
   /** Takes up every operation that the rows show as unfinished. */
   async resume(): Promise<void> {
@@ -24,6 +37,7 @@ export class Runtime {
     for (const { stackId, nested } of await this.ports.store.find('operations', { unfinished: 'yes' })) {
       if (!nested) this.drive(stackId);
     }
+    await this.jobs.resume();
   }
 
   /** To be called when commits were lost. What drivers hold is then ahead of the rows, and an ended operation may not be. */
@@ -41,7 +55,10 @@ export class Runtime {
     const running = this.drivers.get(stackId);
     if (running) return running.driver.reload();
     if (this.isStopped) return;
-    const driver = new Driver(stackId, this.ports, () => this.drivers.delete(stackId));
+    const driver = new Driver(stackId, this.ports, () => {
+      this.drivers.delete(stackId);
+      this.jobs.stackEnded(stackId);
+    });
     const ended = driver.drive().catch((error: unknown) => this.halt(stackId, error));
     this.drivers.set(stackId, { driver, ended });
   }
@@ -73,7 +90,7 @@ export class Runtime {
     this.cancelRecovery = undefined;
     const running = [...this.drivers.values()];
     for (const { driver } of running) driver.stop();
-    await Promise.all(running.map(({ ended }) => ended));
+    await Promise.all([this.jobs.stop(), ...running.map(({ ended }) => ended)]);
   }
 
   private driverOf(stackId: string): Driver | undefined {

@@ -118,9 +118,15 @@ export function simulate({
   );
 
   const rest = async () => {
-    for (const { stackId, nested } of await store.find('operations', { unfinished: 'yes' })) {
-      if (!nested) await backend.runtime.rested(stackId);
-    }
+    const { runtime } = backend;
+    let hadJobs;
+    do {
+      for (const { stackId, nested } of await store.find('operations', { unfinished: 'yes' })) {
+        if (!nested) await runtime.rested(stackId);
+      }
+      hadJobs = runtime.jobs.busy().length > 0;
+      for (const id of runtime.jobs.busy()) await runtime.jobs.rested(id);
+    } while (hadJobs);
     if (faults.length > 0) throw faults[0];
   };
 

@@ -78,6 +78,7 @@ export class Stage {
       tools: { catalog, entropy },
       answerer,
       syncBeforeCalls: false,
+      advanceJob: () => assert.fail('a rehearsal starts no jobs'),
       onFault: (_stackId, cause) => void (this.fault ??= { cause }),
     });
     this.backend = {

@@ -26,4 +26,55 @@ export const FORMAT_2 = `
   CREATE TABLE handlerProgress (
     seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL
   );
+
+  CREATE TABLE jobs (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL,
+    unfinished TEXT NOT NULL
+  );
+
+  CREATE TABLE notices (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL,
+    stackId TEXT NOT NULL
+  );
+  CREATE INDEX notices_by_stack ON notices (stackId);
+
+  CREATE TABLE organizations (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL
+  );
+
+  CREATE TABLE stackSets (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL,
+    place TEXT NOT NULL, livePlace TEXT, liveName TEXT, autoDeploysIn TEXT
+  );
+  CREATE UNIQUE INDEX stack_sets_by_name ON stackSets (livePlace, liveName);
+  CREATE INDEX stack_sets_by_place ON stackSets (place);
+  CREATE INDEX auto_deploying_sets ON stackSets (autoDeploysIn) WHERE autoDeploysIn IS NOT NULL;
+
+  CREATE TABLE setDefinitions (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL
+  );
+
+  CREATE TABLE stackInstances (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL,
+    setId TEXT NOT NULL, region TEXT NOT NULL, stackId TEXT
+  );
+  CREATE INDEX stack_instances_by_set ON stackInstances (setId);
+  CREATE INDEX stack_instances_by_region ON stackInstances (setId, region);
+  CREATE UNIQUE INDEX stack_instances_by_stack ON stackInstances (stackId) WHERE stackId IS NOT NULL;
+
+  CREATE TABLE setOperations (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL,
+    setId TEXT NOT NULL, unfinishedIn TEXT
+  );
+  CREATE INDEX set_operations_by_set ON setOperations (setId);
+  CREATE INDEX unfinished_set_operations ON setOperations (unfinishedIn) WHERE unfinishedIn IS NOT NULL;
+
+  CREATE TABLE setTasks (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL,
+    operation TEXT NOT NULL, pendingIn TEXT, runningIn TEXT, awaitedStack TEXT
+  );
+  CREATE INDEX set_tasks_by_operation ON setTasks (operation);
+  CREATE INDEX pending_set_tasks ON setTasks (pendingIn) WHERE pendingIn IS NOT NULL;
+  CREATE INDEX running_set_tasks ON setTasks (runningIn) WHERE runningIn IS NOT NULL;
+  CREATE INDEX set_tasks_by_stack ON setTasks (awaitedStack) WHERE awaitedStack IS NOT NULL;
 `;

@@ -58,6 +58,8 @@ export interface Operation extends Row {
   /** The token of the request that cancelled it. */
   readonly cancelToken?: string;
   readonly changeSetId?: string;
+  /** Set where it holds the stack for a refactor. It has no driver, and can be neither cancelled nor overtaken. */
+  readonly refactorId?: string;
   /** The revision to deploy. A delete or a rollback has none. */
   readonly revisionId?: string;
   /** The outside values read so far. */

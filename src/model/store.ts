@@ -3,6 +3,8 @@ import { creationIdOf, type ChangeSet } from './change-set.ts';
 import type { DriftDetection, ResourceDrift } from './drift.ts';
 import type { Event } from './event.ts';
 import type { Export } from './export.ts';
+import type { GeneratedTemplate } from './generated-template.ts';
+import type { ImportClaim } from './import-claim.ts';
 import type { Instance } from './instance.ts';
 import type { Job } from './job.ts';
 import type { Message } from './message.ts';
@@ -18,6 +20,7 @@ import {
   type TypeRegistration,
   type TypeVersion,
 } from './registry.ts';
+import type { Refactor } from './refactor.ts';
 import type { Revision, TemplateText } from './revision.ts';
 import {
   isUnfinished,
@@ -27,6 +30,7 @@ import {
   type StackInstance,
   type StackSet,
 } from './stack-set.ts';
+import type { Scan, ScannedResource } from './scan.ts';
 import type { Stack } from './stack.ts';
 
 export interface Rows {
@@ -42,6 +46,11 @@ export interface Rows {
   driftDetections: DriftDetection;
   resourceDrifts: ResourceDrift;
   reclaims: Reclaim;
+  importClaims: ImportClaim;
+  refactors: Refactor;
+  scans: Scan;
+  scannedResources: ScannedResource;
+  generatedTemplates: GeneratedTemplate;
   jobs: Job;
   notices: Notice;
   organizations: OrganizationRecord;
@@ -88,7 +97,8 @@ export const LOOKUPS = {
     stackId: (operation) => operation.stackId,
     /** Unique together with `stackId`. */
     token: (operation) => operation.token,
-    unfinished: (operation) => when(operation.phase !== 'done', 'yes'),
+    /** Those that a driver must take up. A refactor's are ended by its job. */
+    unfinished: (operation) => when(operation.phase !== 'done' && operation.refactorId === undefined, 'yes'),
   },
   messages: { stackId: (message) => message.stackId },
   events: { stackId: (event) => event.stackId },
@@ -103,6 +113,21 @@ export const LOOKUPS = {
   driftDetections: { stackId: (detection) => detection.stackId },
   resourceDrifts: { stackId: (drift) => drift.stackId },
   reclaims: {},
+  importClaims: {},
+  refactors: { place: (refactor) => placeKey(refactor.place) },
+  scans: {
+    place: (scan) => placeKey(scan.place),
+    /** Unique together with `place`. */
+    token: (scan) => scan.token,
+    /** Unique, so that scans take turns. */
+    runningIn: (scan) => when(scan.status === 'IN_PROGRESS', placeKey(scan.place)),
+  },
+  scannedResources: { scanId: (resource) => resource.scanId },
+  generatedTemplates: {
+    place: (generated) => placeKey(generated.place),
+    /** Unique together with `place`. */
+    name: (generated) => generated.name,
+  },
   jobs: { unfinished: () => 'yes' },
   notices: { stackId: (notice) => notice.stackId },
   organizations: {},

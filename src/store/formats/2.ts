@@ -77,4 +77,33 @@ export const FORMAT_2 = `
   CREATE INDEX pending_set_tasks ON setTasks (pendingIn) WHERE pendingIn IS NOT NULL;
   CREATE INDEX running_set_tasks ON setTasks (runningIn) WHERE runningIn IS NOT NULL;
   CREATE INDEX set_tasks_by_stack ON setTasks (awaitedStack) WHERE awaitedStack IS NOT NULL;
+
+  CREATE TABLE importClaims (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL
+  );
+
+  CREATE TABLE refactors (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL,
+    place TEXT NOT NULL
+  );
+  CREATE INDEX refactors_by_place ON refactors (place);
+
+  CREATE TABLE scans (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL,
+    place TEXT NOT NULL, token TEXT, runningIn TEXT
+  );
+  CREATE UNIQUE INDEX scans_by_token ON scans (place, token);
+  CREATE UNIQUE INDEX running_scans ON scans (runningIn) WHERE runningIn IS NOT NULL;
+
+  CREATE TABLE scannedResources (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL,
+    scanId TEXT NOT NULL
+  );
+  CREATE INDEX scanned_resources_by_scan ON scannedResources (scanId);
+
+  CREATE TABLE generatedTemplates (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL,
+    place TEXT NOT NULL, name TEXT NOT NULL
+  );
+  CREATE UNIQUE INDEX generated_templates_by_name ON generatedTemplates (place, name);
 `;

@@ -5,6 +5,7 @@ import { addDaily } from './commands/daily.ts';
 import { addPlanning } from './commands/planning.ts';
 import { addServe } from './commands/serve.ts';
 import { addGraph } from './graph/command.ts';
+import { addLint } from './lint/command.ts';
 import { plain } from './plan/output/plain.ts';
 
 const program = new Command('formwork').description(manifest.description).version(manifest.version);
@@ -12,6 +13,7 @@ const program = new Command('formwork').description(manifest.description).versio
 addServe(program);
 addPlanning(program);
 addGraph(program);
+addLint(program);
 addDaily(program);
 
 // A reader that has seen enough, such as `head`, is no error.

@@ -5,6 +5,7 @@ import type { Event } from './event.ts';
 import type { Export } from './export.ts';
 import type { GeneratedTemplate } from './generated-template.ts';
 import type { ImportClaim } from './import-claim.ts';
+import { listedTargetOf, type HookResult } from './hook.ts';
 import type { Instance } from './instance.ts';
 import type { Job } from './job.ts';
 import type { Message } from './message.ts';
@@ -46,6 +47,7 @@ export interface Rows {
   driftDetections: DriftDetection;
   resourceDrifts: ResourceDrift;
   reclaims: Reclaim;
+  hookResults: HookResult;
   importClaims: ImportClaim;
   refactors: Refactor;
   scans: Scan;
@@ -113,6 +115,12 @@ export const LOOKUPS = {
   driftDetections: { stackId: (detection) => detection.stackId },
   resourceDrifts: { stackId: (drift) => drift.stackId },
   reclaims: {},
+  hookResults: {
+    place: (result) => placeKey(result.place),
+    typeArn: (result) => result.hook.arn,
+    askedBy: (result) => result.askedBy,
+    listedTarget: listedTargetOf,
+  },
   importClaims: {},
   refactors: { place: (refactor) => placeKey(refactor.place) },
   scans: {

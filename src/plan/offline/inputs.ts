@@ -2,6 +2,7 @@ import type { Catalog } from '../../catalog/facts.ts';
 import { TemplateError } from '../../template/diagnostic.ts';
 import { locate } from '../../template/document.ts';
 import type { JsonObject } from '../../template/json.ts';
+import type { OutsideValues } from '../../template/outside.ts';
 import type { StackContext } from '../../template/pseudo-parameters.ts';
 import type { Value } from '../../template/value.ts';
 
@@ -35,6 +36,8 @@ export interface TemplateSource {
   readonly name: string;
   readonly text: string;
   readonly deployed?: DeployedStack;
+  /** Outside values that are known for this side. */
+  readonly outside?: OutsideValues;
   /** Undefined for one that is out of reach, such as a URL. A local file that is missing is an error. */
   child(reference: ChildReference): Promise<TemplateSource | undefined>;
   /** The text of an `AWS::Include`, on the same terms. */
@@ -86,5 +89,5 @@ export function explained(error: unknown, source: Pick<TemplateSource, 'name' | 
   const { message, hint, path, position = path && locate(source.text, path) } = error.diagnostic;
   const where = position ? `${source.name}:${position.line}:${position.column}` : source.name;
   const cause = message.replace(/ \(line \d+, column \d+\)$/, '');
-  return new Error(`${where}: ${cause}${hint ? `\n${hint}` : ''}`);
+  return new Error(`${where}: ${cause}${hint ? `\n${hint}` : ''}`, { cause: error });
 }

@@ -4,6 +4,7 @@ import { Budget } from '../../template/budget.ts';
 import { refuse } from '../../template/diagnostic.ts';
 import { evaluateOutput } from '../../template/evaluate-resource.ts';
 import { Evaluation } from '../../template/evaluation.ts';
+import { own } from '../../template/json.ts';
 import type { OutsideRequest } from '../../template/outside.ts';
 import { unknownResource, type Surroundings } from '../../template/scope.ts';
 import type { Value } from '../../template/value.ts';
@@ -140,7 +141,7 @@ export async function settle(
     const surroundings: Surroundings = {
       resource: (reference) =>
         resources.get(reference.logicalId)?.presence.read(reference.attribute) ?? unknownResource(reference),
-      outside: (request) => outsideValue(planning, request),
+      outside: (request) => own(call.source.outside ?? {}, request.key) ?? outsideValue(planning, request),
     };
     const stack: StackState = {
       source: call.source,

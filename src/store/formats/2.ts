@@ -106,4 +106,13 @@ export const FORMAT_2 = `
     place TEXT NOT NULL, name TEXT NOT NULL
   );
   CREATE UNIQUE INDEX generated_templates_by_name ON generatedTemplates (place, name);
+
+  CREATE TABLE hookResults (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL,
+    place TEXT NOT NULL, typeArn TEXT NOT NULL, askedBy TEXT NOT NULL, listedTarget TEXT NOT NULL
+  );
+  CREATE INDEX hook_results_by_place ON hookResults (place);
+  CREATE INDEX hook_results_by_type ON hookResults (typeArn);
+  CREATE INDEX hook_results_by_asker ON hookResults (askedBy);
+  CREATE INDEX hook_results_by_target ON hookResults (listedTarget);
 `;

@@ -35,7 +35,7 @@ const LEVELS: Record<Verdict, string> = {
 };
 
 /** In a SARIF message, brackets make a link and braces a placeholder. */
-function messageOf(...sentences: string[]): object {
+export function messageOf(...sentences: string[]): object {
   return {
     text: plain(sentences.join(' '))
       .replace(/[\\[\]]/g, '\\$&')
@@ -48,7 +48,7 @@ function physical({ file, line }: SourceLocation): object {
   return { physicalLocation: { artifactLocation: { uri }, region: { startLine: line } } };
 }
 
-function resultOf(
+export function resultOf(
   ruleId: string,
   level: string,
   message: object,
@@ -76,6 +76,15 @@ function changeResult(change: PlanChange): object {
   );
 }
 
+export function sarifLog(rules: readonly object[], results: readonly object[], properties?: object): string {
+  const tool = { driver: { name: 'Formwork', version: manifest.version, rules } };
+  return renderJson({
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [{ tool, results, properties }],
+  });
+}
+
 /** SARIF 2.1.0, which code scanning shows beside the lines that cause each finding. */
 export function renderSarif({ verdict, changes, failures, unknowns }: Plan): string {
   const results = [
@@ -89,15 +98,5 @@ export function renderSarif({ verdict, changes, failures, unknowns }: Plan): str
     ...changes.map(changeResult),
   ];
   const rules = Object.entries(RULES).map(([id, text]) => ({ id, shortDescription: { text } }));
-  return renderJson({
-    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
-    version: '2.1.0',
-    runs: [
-      {
-        tool: { driver: { name: 'Formwork', version: manifest.version, rules } },
-        results,
-        properties: { verdict },
-      },
-    ],
-  });
+  return sarifLog(rules, results, { verdict });
 }

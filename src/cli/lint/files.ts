@@ -1,0 +1,49 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { isRuleFile, objectionToRules } from '../../features/hooks/rule-files.ts';
+import type { RuleFile } from '../../model/validator.ts';
+import { DISK } from '../plan/input/files.ts';
+
+const TEMPLATE_ENDING = /\.(json|ya?ml|template)$/i;
+/** Judged by its text, so that a template which does not parse is still found. */
+const RESOURCES_SECTION = /^["']?Resources["']?\s*:|"Resources"\s*:\s*\{/m;
+/** Packages, and the code that the CDK stages. */
+const PASSED_OVER = /^(\.|node_modules$|asset\.)/;
+const MOST_LEVELS = 30;
+
+function filesBelow(folder: string, level = 0): string[] {
+  if (level > MOST_LEVELS) throw new Error(`${folder}: It is nested too deep. Does a link lead back up?`);
+  return readdirSync(folder)
+    .filter((name) => !PASSED_OVER.test(name))
+    .toSorted()
+    .map((name) => join(folder, name))
+    .flatMap((path) => (DISK.kindOf(path) === 'folder' ? filesBelow(path, level + 1) : [path]));
+}
+
+function templatesAt(path: string): string[] {
+  if (DISK.kindOf(path) !== 'folder') return [path];
+  const found = filesBelow(path).filter(
+    (file) => TEMPLATE_ENDING.test(file) && RESOURCES_SECTION.test(DISK.read(file)),
+  );
+  if (found.length === 0) throw new Error(`${path}: It holds no template.`);
+  return found;
+}
+
+/** The files that are named, and the templates in the folders that are. */
+export function findTemplates(paths: readonly string[]): string[] {
+  return [...new Set(paths.flatMap(templatesAt))];
+}
+
+function rulesAt(path: string): RuleFile[] {
+  const kind = DISK.kindOf(path);
+  if (!kind) throw new Error(`${path}: There is no such file or folder.`);
+  const names = kind === 'folder' ? filesBelow(path).filter(isRuleFile) : [path];
+  const files = names.map((name) => ({ name, content: DISK.read(name) }));
+  const objection = objectionToRules(path, files);
+  if (objection) throw new Error(objection);
+  return files;
+}
+
+export function readRules(paths: readonly string[]): RuleFile[] {
+  return [...new Map(paths.flatMap(rulesAt).map((file) => [file.name, file])).values()];
+}

@@ -1,0 +1,103 @@
+import type { HookStatus } from '@aws-sdk/client-cloudformation';
+import type { Json, JsonObject } from '../template/json.ts';
+import type { Place } from '../template/place.ts';
+import type { Row } from './row.ts';
+
+export const GUARD_HOOK = 'AWS::Hooks::GuardHook';
+export const LAMBDA_HOOK = 'AWS::Hooks::LambdaHook';
+/** Formwork's own, which judges the plan of an update. */
+export const PLAN_HOOK = 'Formwork::Hooks::NoDestruction';
+
+export type HookTargetType = 'RESOURCE' | 'STACK' | 'CHANGE_SET' | 'CLOUD_CONTROL';
+export type HookAction = 'CREATE' | 'UPDATE' | 'DELETE';
+
+/** An enabled hook as it was when an operation began. The operation keeps to that. */
+export interface ActiveHook {
+  readonly arn: string;
+  readonly name: string;
+  /** The public hook that it was activated from. A private hook has none. */
+  readonly originalName?: string;
+  readonly versionId: string;
+  readonly configurationVersionId: string;
+  /** Its `HookConfiguration`. */
+  readonly settings: JsonObject;
+  /** For a private hook: the target names that its schema has a handler for. */
+  readonly handles?: Readonly<Record<HookAction, readonly string[]>>;
+}
+
+/** What a hook is asked about. */
+export interface HookTarget {
+  readonly type: HookTargetType;
+  readonly action: HookAction;
+  /** A resource's type, or else `STACK` or `CHANGE_SET`. */
+  readonly name: string;
+  /** A resource's logical id, a stack's name or a change set's ARN. */
+  readonly logicalId: string;
+  readonly stackId?: string;
+  readonly changeSetId?: string;
+  /** For a stack or a change set: what is proposed, and what was last deployed in full. */
+  readonly revisionId?: string;
+  readonly previousRevisionId?: string;
+}
+
+/** A resource's properties, with secure references still as text. They are never stored with a result. */
+export interface TargetModel {
+  readonly properties?: JsonObject;
+  readonly previous?: JsonObject;
+}
+
+export interface HookAnnotation {
+  readonly name: string;
+  readonly status: 'PASSED' | 'FAILED' | 'SKIPPED';
+  readonly message?: string;
+  readonly remediation?: string;
+  readonly link?: string;
+  readonly severity?: 'INFORMATIONAL' | 'LOW' | 'MEDIUM' | 'HIGH' | 'CRITICAL';
+}
+
+/** How one call of a hook ended. An `error` is tried again, unless it `isFinal`. */
+export type HookOutcome =
+  | {
+      readonly kind: 'passed' | 'objected';
+      readonly reason: string;
+      readonly annotations?: readonly HookAnnotation[];
+    }
+  | { readonly kind: 'in-progress'; readonly delaySeconds: number; readonly callbackContext?: Json }
+  | { readonly kind: 'error'; readonly reason: string; readonly isFinal?: boolean };
+
+/** One hook's judgement of one target. It is committed before the hook is called. */
+export interface HookResult extends Row {
+  readonly place: Place;
+  readonly hook: Omit<ActiveHook, 'settings' | 'handles'>;
+  readonly mode: 'FAIL' | 'WARN';
+  readonly target: HookTarget;
+  /** The id of the stack operation, the change set or the Cloud Control request that asked. */
+  readonly askedBy: string;
+  readonly invokedAt: number;
+  readonly status: HookStatus;
+  readonly reason?: string;
+  readonly annotations?: readonly HookAnnotation[];
+  /** Present until it ends. */
+  readonly call?: HookCall;
+}
+
+export interface HookCall {
+  /** Given to the hook alone. It also opens the URL of the payload. */
+  readonly token: string;
+  /** The number of the call that is due, from 1. */
+  readonly invocation: number;
+  readonly errors: number;
+  readonly dueAt: number;
+  readonly callbackContext?: Json;
+}
+
+export interface HookInvocation {
+  readonly hook: ActiveHook;
+  readonly result: HookResult;
+  readonly model?: TargetModel;
+}
+
+/** What `ListHookResults` finds a result by: a stack's ARN, a change set's, or a Cloud Control request's token. */
+export function listedTargetOf({ target, askedBy }: HookResult): string {
+  return target.type === 'RESOURCE' || target.type === 'STACK' ? (target.stackId ?? '') : askedBy;
+}

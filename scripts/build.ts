@@ -4,6 +4,7 @@ import { chmodSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { buildConsole } from './build-console.ts';
 
 // A second build can stand beside the usual one: `tsx scripts/build.ts dist-other`.
 const [outdir = 'dist'] = process.argv.slice(2);
@@ -83,6 +84,7 @@ const compact: BuildOptions = { ...common, minifyWhitespace: true, minifySyntax:
 await build({ ...compact, entryPoints: PLAN, plugins: [bundledApart(BESIDE_PLAN), requiredBuiltIns] });
 await build({ ...compact, entryPoints: SERVE, plugins: [installedClients, requiredBuiltIns] });
 chmodSync(join(outdir, 'cli.js'), 0o755);
+await buildConsole(join(outdir, 'console'));
 
 const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'));
 const declarations = ['-p', 'tsconfig.types.json', '--outDir', join(outdir, 'types')];

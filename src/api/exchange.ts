@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { Writable } from 'node:stream';
 import type { Caller } from '../model/service.ts';
 
 /** What is learnt of a request as it is answered, for the log and the metrics. It holds nothing secret. */
@@ -38,4 +39,6 @@ export interface WireReply {
   readonly status: number;
   readonly headers: Readonly<Record<string, string>>;
   readonly body?: string | Uint8Array;
+  /** Writes a body that has no end. Returns what to call once its reader has left. */
+  readonly stream?: (out: Writable) => () => void;
 }

@@ -150,13 +150,22 @@ function whenSent({ socket }: IncomingMessage, response: ServerResponse, then: (
   socket.setMaxListeners(0).once('close', done);
 }
 
+/** A stream is no request in flight, so a shutdown does not wait for it. */
+function beginStream(visit: Visit, response: ServerResponse, { status, headers, stream }: WireReply): void {
+  visit.ticket?.release();
+  visit.ticket = undefined;
+  response.writeHead(status, { 'x-amzn-requestid': visit.id, ...headers });
+  if (stream) whenSent(visit.request, response, stream(response));
+}
+
 async function serve(gateway: Gateway, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const visit: Visit = { id: randomUUID(), request, trace: {} };
   const startedAt = performance.now();
   try {
     const reply = await replyTo(gateway, visit);
     if (gateway.admission.isClosed) response.setHeader('connection', 'close');
-    send(response, reply, visit.id);
+    if (reply.stream) beginStream(visit, response, reply);
+    else send(response, reply, visit.id);
     record(gateway, visit, reply.status, performance.now() - startedAt);
   } catch (error) {
     response.destroy();

@@ -25,6 +25,7 @@ export async function serve(options: ServerOptions): Promise<void> {
     : `Data is kept in ${resolve(options.dataDir ?? defaultDataFolder())}`;
   const lines = [
     `Formwork listening on ${server.url}`,
+    `The console is at ${options.publicUrl?.replace(/\/$/, '') ?? server.url}/_formwork/`,
     storage,
     ...((options.cloud ?? 'simulated') === 'simulated' ? [] : [`Resources are made in ${options.cloud}`]),
     ...(options.accessKeys === undefined

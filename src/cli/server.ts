@@ -128,7 +128,9 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
   const listener = requestListener({
     endpoints: new Endpoints(cloudFormationService(backend), outside ? undefined : simulated, keyring),
     accounts: outside?.accounts,
-    own: ownEndpoint(backend, { storage, admission, metrics, ...controls }),
+    own: ownEndpoint(backend, { storage, admission, metrics, ...controls }, async () =>
+      (await import('./console.ts')).openConsole(backend, storage, keyring !== undefined),
+    ),
     keyring,
     admission,
     metrics,

@@ -30,6 +30,8 @@ function conflictOver({ table, row }: Write): Conflict {
  * always part of the same transaction as the rest of its batch.
  */
 export class SqliteStore implements Store {
+  /** Set only while a change feed has listeners. */
+  onCommit?: (writes: readonly Write[]) => void;
   private readonly tables: Record<Table, RowTable>;
   private readonly cached: Partial<Record<Table, CachedTable>>;
   private readonly events: EventChunks;
@@ -91,6 +93,7 @@ export class SqliteStore implements Store {
       else if (write.table === 'events') this.events.append(write.row as Event);
       else this.cached[write.table]?.accept(write, !direct.includes(write));
     }
+    this.onCommit?.(writes);
   }
 
   synced(): Promise<void> {

@@ -1,6 +1,8 @@
 import type { Backend } from '../../features/backend.ts';
 import { ApiError } from '../../model/service.ts';
 import { permit } from '../access/permit.ts';
+import type { ConsoleAnswerer } from '../console/endpoint.ts';
+import { CALLS_PREFIX, isConsoleFile } from '../console/paths.ts';
 import type { Endpoint } from '../endpoint.ts';
 import type { WireReply } from '../exchange.ts';
 import { CALLBACK_ROUTES } from './callbacks.ts';
@@ -19,7 +21,12 @@ function jsonReply(status: number, body: object): WireReply {
 }
 
 /** Formwork's own routes. */
-export function ownEndpoint(backend: Backend, controls: Controls): OwnEndpoint {
+export function ownEndpoint(
+  backend: Backend,
+  controls: Controls,
+  openConsole: () => Promise<ConsoleAnswerer>,
+): OwnEndpoint {
+  let webConsole: Promise<ConsoleAnswerer> | undefined;
   const routes = [...operatingRoutes(controls), EVENTS_ROUTE, ...CALLBACK_ROUTES, ...ORPHAN_ROUTES];
   const routeTo = (method: string, path: string): OwnRoute | undefined =>
     routes.find((route) => {
@@ -27,10 +34,12 @@ export function ownEndpoint(backend: Backend, controls: Controls): OwnEndpoint {
       return route.method === method && takesPath;
     });
   return {
-    isOpen: (method, path) => routeTo(method, path)?.isOpen ?? false,
+    isOpen: (method, path) => routeTo(method, path)?.isOpen ?? isConsoleFile(method, path),
     async answer(request) {
       const { method, path } = request;
       const route = routeTo(method, path);
+      if (!route && (isConsoleFile(method, path) || path.startsWith(CALLS_PREFIX)))
+        return (await (webConsole ??= openConsole()))(request);
       if (!route) throw new ApiError('NotFound', `There is no route ${method} ${path}.`, 404);
       permit(request, `${method} ${route.path}`, method === 'GET');
       const body = await route.handle(backend, request);

@@ -6,7 +6,7 @@ import {
   ReactFlow,
   ReactFlowProvider,
   useReactFlow,
-  useStoreApi,
+  useReactFlowStoreApi,
   type Edge,
 } from '@xyflow/react';
 import { useEffect, useMemo, useRef, type ReactElement } from 'react';
@@ -74,7 +74,7 @@ function useLines({ edges, selectedId }: DiagramProps, boxes: ReadonlyMap<string
 
 /** Moves the view to a node, unless it can be read where it is. */
 function useReveal(): (id: string) => void {
-  const [flow, store] = [useReactFlow(), useStoreApi()];
+  const [flow, store] = [useReactFlow(), useReactFlowStoreApi()];
   return (id) => {
     const corner = flow.getInternalNode(id)?.internals.positionAbsolute;
     if (!corner) return;

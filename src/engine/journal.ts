@@ -10,7 +10,8 @@ interface Timer {
 
 /** Collects what the engine decides in one turn: rows to write, calls to make, and times to wake at. */
 export class Journal {
-  private writes = new Map<string, Write>();
+  /** By table, then by id. */
+  private writes = new Map<Table, Map<string, Write>>();
   private events: Write[] = [];
   private calls: Call[] = [];
   private answers: (() => void)[] = [];
@@ -19,7 +20,7 @@ export class Journal {
   constructor(public now: number) {}
 
   get hasWrites(): boolean {
-    return this.writes.size + this.events.length > 0;
+    return this.events.length > 0 || [...this.writes.values()].some(({ size }) => size > 0);
   }
 
   get hasAnswers(): boolean {
@@ -32,36 +33,36 @@ export class Journal {
 
   /** Whether this turn has changed a row, so that a copy read before it is stale. */
   hasWritten(table: Table, id: string): boolean {
-    return this.writes.has(table + id);
+    return this.writesTo(table).has(id);
   }
 
   insert<T extends Table>(table: T, fields: Omit<Rows[T], 'version'>): Rows[T] {
     const row = merged(fields, { version: 1 }) as Rows[T];
-    this.writes.set(table + row.id, put(table, row));
+    this.writesTo(table).set(row.id, put(table, row));
     return row;
   }
 
   /** Several changes to one row in one turn make one write. */
   update<T extends Table>(table: T, row: Rows[T], changes: Partial<Rows[T]>): Rows[T] {
-    const key = table + row.id;
-    const version = this.writes.get(key)?.row.version ?? row.version + 1;
-    const changed = Object.assign(merged(row, changes), { version });
-    this.writes.set(key, put(table, changed));
+    const writes = this.writesTo(table);
+    const changed: Rows[T] & { version: number } = merged(row, changes);
+    changed.version = writes.get(row.id)?.row.version ?? row.version + 1;
+    writes.set(row.id, put(table, changed));
     return changed;
   }
 
   remove<T extends Table>(table: T, row: Rows[T]): void {
-    const key = table + row.id;
-    const unwritten = this.writes.get(key)?.row;
+    const writes = this.writesTo(table);
+    const unwritten = writes.get(row.id)?.row;
     const version = unwritten ? unwritten.version - 1 : row.version;
-    if (version === 0) this.writes.delete(key);
-    else this.writes.set(key, remove(table, { ...row, version }));
+    if (version === 0) writes.delete(row.id);
+    else writes.set(row.id, remove(table, { ...row, version }));
   }
 
   /** Takes a write that was decided elsewhere, version and all. */
   write(write: Write): void {
     if (write.table === 'events') this.events.push(write);
-    else this.writes.set(write.table + write.row.id, write);
+    else this.writesTo(write.table).set(write.row.id, write);
   }
 
   report(event: Event): void {
@@ -89,10 +90,18 @@ export class Journal {
   }
 
   endTurn(): { writes: Write[]; calls: Call[] } {
-    const decided = { writes: [...this.writes.values(), ...this.events], calls: this.calls };
+    const rows: Write[] = [];
+    for (const writes of this.writes.values()) for (const write of writes.values()) rows.push(write);
+    const decided = { writes: rows.concat(this.events), calls: this.calls };
     this.writes = new Map();
     this.events = [];
     this.calls = [];
     return decided;
+  }
+
+  private writesTo(table: Table): Map<string, Write> {
+    let writes = this.writes.get(table);
+    if (!writes) this.writes.set(table, (writes = new Map<string, Write>()));
+    return writes;
   }
 }

@@ -20,6 +20,8 @@ export interface Change {
   readonly attributes: readonly ResourceAttribute[];
 }
 
+const NO_CHANGE: Change = { properties: [], attributes: [] };
+
 function childrenAt(value: Value | undefined, step: string): (Value | undefined)[] {
   if (step !== '*') return [isObject(value) ? own(value, step) : undefined];
   if (isList(value)) return [...value];
@@ -83,6 +85,8 @@ export function classifyChange(
   after: ResourceValues,
   region: string,
 ): Change {
+  if (sameValue(before.properties, after.properties) && sameValue(before.attributes, after.attributes))
+    return NO_CHANGE;
   const edit = editOf(before, after, region);
   const names = new Set([...Object.keys(edit.before), ...Object.keys(edit.after)]);
   return {

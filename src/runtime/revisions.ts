@@ -4,6 +4,7 @@ import type { Store } from '../model/store.ts';
 import { drawBlueprint } from '../template/blueprint.ts';
 import { parseDocument } from '../template/document.ts';
 import { scopeOf } from '../template/evaluation.ts';
+import type { JsonObject } from '../template/json.ts';
 import { parameterValues } from '../template/parameters.ts';
 import { readTemplate } from '../template/read-template.ts';
 import { EMPTY_TEMPLATE, type Template } from '../template/template.ts';
@@ -22,7 +23,23 @@ export function deploymentOf(template: Template, revision: Revision): Deployment
 export class Revisions {
   private readonly deployments = new BoundedCache<Deployment>(CACHED_TEMPLATE_CHARACTERS);
 
+  private readonly documents = new BoundedCache<JsonObject>(CACHED_TEMPLATE_CHARACTERS / 2);
+  private readonly templates = new WeakMap<JsonObject, Template>();
+
   constructor(private readonly store: Store) {}
+
+  /** Parses a template's text once, however many stacks and change sets are made from it. */
+  document(text: string): JsonObject {
+    const document = this.documents.get(text) ?? parseDocument(text);
+    this.documents.set(text, document, text.length + OVERHEAD_CHARACTERS);
+    return document;
+  }
+
+  template(document: JsonObject): Template {
+    const template = this.templates.get(document) ?? readTemplate(document);
+    this.templates.set(document, template);
+    return template;
+  }
 
   async revision(id: string): Promise<Revision> {
     const revision = this.deployments.get(id)?.revision ?? (await this.store.get('revisions', id));
@@ -43,7 +60,7 @@ export class Revisions {
     const revision = await this.revision(id);
     const template = revision.failure
       ? EMPTY_TEMPLATE
-      : readTemplate(parseDocument(text.processed ?? text.original));
+      : this.template(this.document(text.processed ?? text.original));
     const deployment = deploymentOf(template, revision);
     this.remember(deployment, text);
     return deployment;

@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import type { Clock } from '../model/clock.ts';
 import type { Entropy } from '../model/entropy.ts';
+import { uuid } from './uuid.ts';
 
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
@@ -13,4 +13,4 @@ export const systemClock: Clock = {
 };
 
 /** Names need only differ. Ids are also used in URLs that must not be guessed, so they are drawn securely. */
-export const systemEntropy: Entropy = { random: Math.random, uuid: () => randomUUID() };
+export const systemEntropy: Entropy = { random: Math.random, uuid };

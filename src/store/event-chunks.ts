@@ -1,5 +1,6 @@
 import type { Event } from '../model/event.ts';
 import type { Page, PageRequest } from '../model/store.ts';
+import { pack, unpack, type Chunk } from './event-packing.ts';
 import type { Log } from './log.ts';
 
 const CHUNK_SIZE = 100;
@@ -7,41 +8,6 @@ const CHUNK_SIZE = 100;
 const INSERT = 'INSERT INTO events (stackId, body) VALUES (?, ?)';
 const AFTER = 'SELECT seq, body FROM events WHERE stackId = ? AND seq >= ? ORDER BY seq LIMIT 1';
 const BEFORE = 'SELECT seq, body FROM events WHERE stackId = ? AND seq <= ? ORDER BY seq DESC LIMIT 1';
-
-type Field = string | number;
-
-/** Events repeat each other, so a chunk holds each value once. A row gives the position of each field's value. */
-interface Chunk {
-  readonly fields: readonly string[];
-  readonly values: readonly Field[];
-  readonly rows: readonly (readonly number[])[];
-}
-
-const ABSENT = -1;
-
-function pack(events: readonly Event[]): Chunk {
-  const names = new Set<string>();
-  for (const event of events) for (const name in event) names.add(name);
-  names.delete('stackId');
-  const fields = [...names];
-  const positions = new Map<Field, number>();
-  const positionOf = (value: Field | undefined): number => {
-    if (value === undefined) return ABSENT;
-    let position = positions.get(value);
-    if (position === undefined) positions.set(value, (position = positions.size));
-    return position;
-  };
-  const rows = events.map((event) => fields.map((name) => positionOf(event[name as keyof Event])));
-  return { fields, values: [...positions.keys()], rows };
-}
-
-function unpack(stackId: string, { fields, values, rows }: Chunk): Event[] {
-  return rows.map((row) => {
-    const event: Record<string, Field | undefined> = { stackId };
-    for (const [at, name] of fields.entries()) event[name] = values[row[at] ?? ABSENT];
-    return event as unknown as Event;
-  });
-}
 
 /** A stack's events, stored many to a row. They are most of what is written, and are only ever listed. */
 export class EventChunks {

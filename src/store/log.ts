@@ -4,6 +4,8 @@ import type { Connection, Statement } from './sqlite-driver.ts';
 
 /** The longest that a write which nobody waits for stays out of the file. */
 const IDLE_SYNC_MS = 100;
+/** SQLite's log is folded into the file after this long without a write, so that no request waits for that. */
+const IDLE_CHECKPOINT_MS = 100;
 /** How often a store that could not be written is tried again, and how much it must then take. */
 const PROBE_INTERVAL_MS = 250;
 const PROBE = 'REPLACE INTO probes VALUES (1, zeroblob(1048576)); DELETE FROM probes';
@@ -46,6 +48,7 @@ export class Log {
    */
   failure?: Error;
   private probeTimer?: NodeJS.Timeout;
+  private checkpointTimer?: NodeJS.Timeout;
   private readonly recoveryListeners: (() => void)[] = [];
   private readonly lossListeners: ((error: Error) => void)[] = [];
 
@@ -135,6 +138,7 @@ export class Log {
   close(): void {
     this.sync();
     clearInterval(this.probeTimer);
+    clearTimeout(this.checkpointTimer);
     try {
       // The driver for older Nodes keeps the file open until its statements are collected, so the lock is
       // given up by hand. That takes leaving WAL mode, which also folds the log into the one file.
@@ -163,6 +167,17 @@ export class Log {
       return;
     }
     for (const waiter of this.endGroup()) waiter.resolve();
+    this.checkpointTimer?.refresh();
+    this.checkpointTimer ??= setTimeout(() => this.checkpoint(), IDLE_CHECKPOINT_MS).unref();
+  }
+
+  private checkpoint(): void {
+    if (this.group) return;
+    try {
+      this.connection.exec('PRAGMA wal_checkpoint');
+    } catch {
+      // The log is whole without it. If the disk is full, the next write says so.
+    }
   }
 
   private loseGroup(failure: Error): void {

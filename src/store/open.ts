@@ -43,6 +43,8 @@ function prepare(connection: Connection): void {
   // The lock is the operating system's, so it ends with the process, however that ends.
   connection.exec('PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK');
   connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY');
+  // The log is folded in when the server is idle, or else at 16 MB.
+  connection.exec('PRAGMA wal_autocheckpoint = 4000; PRAGMA cache_size = -8000');
   migrate(connection);
 }
 

@@ -58,10 +58,11 @@ export class RowTable {
   page(filter: object, request: PageRequest): Page<Row> {
     const { limit, newestFirst, after = newestFirst ? Number.MAX_SAFE_INTEGER : 0 } = request;
     const range = newestFirst ? 'seq < ? ORDER BY seq DESC' : 'seq > ? ORDER BY seq';
+    // Were the limit a bare parameter, SQLite would compile the statement again for each call.
     const statement = this.log.statement(
-      `SELECT seq, id, body FROM ${this.name} WHERE ${where(filter)} AND ${range} LIMIT ?`,
+      `SELECT seq, id, body FROM ${this.name} WHERE ${where(filter)} AND ${range} LIMIT ? + 1`,
     );
-    const found = statement.all(...valuesOf(filter), after, limit + 1);
+    const found = statement.all(...valuesOf(filter), after, limit);
     const next = found.length > limit ? Number(found[limit - 1]?.seq) : undefined;
     return { rows: found.slice(0, limit).map((stored) => this.rowOf(stored)), next };
   }

@@ -7,8 +7,9 @@ import type { SqlValue } from './sqlite-driver.ts';
 const GET = 'SELECT key, version, value FROM cloudItems WHERE space = ? AND key = ?';
 const GET_BYTES = 'SELECT bytes FROM cloudItems WHERE space = ? AND key = ?';
 
+// Were the limit a bare parameter, SQLite would compile the statement again for each call.
 const SCAN = `SELECT key, version, value FROM cloudItems
-  WHERE space = ? AND key >= ? AND key < ? AND key IS NOT ? ORDER BY key LIMIT ?`;
+  WHERE space = ? AND key >= ? AND key < ? AND key IS NOT ? ORDER BY key LIMIT ? + 0`;
 const SPACES = 'SELECT DISTINCT space FROM cloudItems WHERE space >= ? AND space < ? ORDER BY space';
 const INSERT = 'INSERT INTO cloudItems (space, key, version, value, bytes) VALUES (?, ?, 1, ?, ?)';
 const UPSERT = `${INSERT} ON CONFLICT (space, key)

@@ -5,7 +5,6 @@ import { put, type Write } from '../../model/store.ts';
 import { lookUpOutside } from '../../runtime/look-up.ts';
 import { deploymentOf } from '../../runtime/revisions.ts';
 import { TemplateError } from '../../template/diagnostic.ts';
-import { parseDocument } from '../../template/document.ts';
 import { own, type JsonObject } from '../../template/json.ts';
 import { withoutSecrets } from '../../template/masking.ts';
 import type { OutsideValues } from '../../template/outside.ts';
@@ -129,7 +128,7 @@ async function preparePlain(
   document: JsonObject,
 ): Promise<Prepared> {
   const { stack, source } = request;
-  const template = readTemplate(document);
+  const template = backend.revisions.template(document);
   checkResourceTypes(template, backend.catalog);
   const given = bindParameters(template.parameters, request.parameters, request.previousParameters);
   checkPermissions([...template.resources.values()], request.permissions);
@@ -211,7 +210,7 @@ async function prepareTransformed(
 export function prepareRevision(backend: Backend, request: RevisionRequest): Promise<Prepared> {
   const { original, processed: source = original } = request.source;
   return explainingTemplate(source, () => {
-    const document = parseDocument(source);
+    const document = backend.revisions.document(source);
     const prepare = declaredTransforms(document, source).length > 0 ? prepareTransformed : preparePlain;
     return prepare(backend, request, document);
   });

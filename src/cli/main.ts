@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addDaily } from './commands/daily.ts';
+import { addEstate } from './commands/estate.ts';
 import { addPlanning } from './commands/planning.ts';
 import { addServe } from './commands/serve.ts';
 import { addGraph } from './graph/command.ts';
@@ -15,6 +16,7 @@ addPlanning(program);
 addGraph(program);
 addLint(program);
 addDaily(program);
+addEstate(program);
 
 // A reader that has seen enough, such as `head`, is no error.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -4,6 +4,7 @@ import { Command } from 'commander';
 import { onTestFinished, vi } from 'vitest';
 import { connect } from '../../src/cli/client/connect.ts';
 import { addDaily } from '../../src/cli/commands/daily.ts';
+import { addEstate } from '../../src/cli/commands/estate.ts';
 import { startServer } from '../../src/cli/server.ts';
 import { temporaryFolder } from '../support/folder.ts';
 
@@ -17,6 +18,7 @@ async function run(args) {
   ];
   const program = new Command('formwork').exitOverride();
   addDaily(program);
+  addEstate(program);
   try {
     await program.parseAsync(args, { from: 'user' });
     result.status = Number(process.exitCode);

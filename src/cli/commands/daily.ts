@@ -13,7 +13,7 @@ type ReportOptions = Omit<EventsOptions, 'follow' | 'all'>;
 const ASKING = '0 done, 1 bad input or a refused request, 2 not confirmed, 3 the operation failed';
 
 /** Adds what every command here ends with. */
-function withReport(command: Command, examples: readonly string[], statuses: string): Command {
+export function withReport(command: Command, examples: readonly string[], statuses: string): Command {
   const shown = examples.map((example) => `  formwork ${example}`).join('\n');
   return command
     .addOption(new Option('--format <format>', 'how to report').choices(['text', 'json']).default('text'))
@@ -23,8 +23,9 @@ function withReport(command: Command, examples: readonly string[], statuses: str
     );
 }
 
-function withSubmission(command: Command): Command {
-  return addParameterOptions(command.requiredOption('--stack <name>', 'the stack; it is created if need be'))
+export function withSubmission(command: Command): Command {
+  return command
+    .requiredOption('--stack <name>', 'the stack; it is created if need be')
     .option('--bucket <name>', 'where large and nested templates are uploaded; needed only with --aws')
     .option('--capabilities <names...>', 'acknowledge only these (default: all)')
     .option('--role-arn <arn>', 'the role that CloudFormation assumes');
@@ -51,7 +52,7 @@ function addDeploy(program: Command): void {
     .command('deploy')
     .description('Show the plan, ask before anything destructive, and create or update a stack.')
     .argument('<template>', 'a template file');
-  withSubmission(command)
+  addParameterOptions(withSubmission(command))
     .option('--tags <key=value...>', "the stack's tags (default: those it has)")
     .option('--disable-rollback', 'keep what succeeded if the deployment fails')
     .option('-y, --yes', 'go ahead with a destructive change without asking')
@@ -150,7 +151,7 @@ function addOrphans(program: Command): void {
     .argument('<template>', "the stack's template, with the resource added and given a DeletionPolicy")
     .option('--as <logical-id>', 'its logical id in the template (default: the one it had)');
   withReport(
-    addClientOptions(withSubmission(reimport)),
+    addClientOptions(addParameterOptions(withSubmission(reimport))),
     ['orphans import 3f2a9c1e app.yaml --stack shop'],
     '0 done, 1 bad input or a refused request, 3 the import failed',
   ).action(async (name: string, template: string, options: ReimportOptions) => {

@@ -112,7 +112,10 @@ export async function submit(
   return { ...submitted, failures: found.length > 0 ? found : [{ reason }] };
 }
 
-export async function withdraw(client: Client, { id, stackId, ownsStack }: Submitted): Promise<void> {
+export async function withdraw(
+  client: Client,
+  { id, stackId, ownsStack }: Pick<Submitted, 'id' | 'stackId' | 'ownsStack'>,
+): Promise<void> {
   await client.cloudFormation.deleteChangeSet({ ChangeSetName: id });
   // Someone else may have deployed to it meanwhile.
   if (ownsStack && (await requireStack(client, stackId)).StackStatus === 'REVIEW_IN_PROGRESS') {
@@ -122,7 +125,7 @@ export async function withdraw(client: Client, { id, stackId, ownsStack }: Submi
 
 export async function execute(
   client: Client,
-  { id, stackId }: Submitted,
+  { id, stackId }: Pick<Submitted, 'id' | 'stackId'>,
   terminal: Terminal,
   DisableRollback?: boolean,
 ): Promise<Ending> {

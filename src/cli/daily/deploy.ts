@@ -53,7 +53,7 @@ export function checkDeployable(stack: Stack, disableRollback = false): void {
 }
 
 /** The server reads stored values anew, so its change set can know of a loss that the plan could not. */
-function unplannedLosses(changes: readonly ResourceChange[], plan: Plan): ResourceChange[] {
+export function unplannedLosses(changes: readonly ResourceChange[], plan: Plan): ResourceChange[] {
   const foreseen = new Set(
     plan.changes
       .filter(({ action }) => action === 'replace' || action === 'remove')
@@ -78,8 +78,8 @@ async function isApproved({ plan, terminal, options }: Deployment, { changes }: 
 }
 
 /** A stack whose creation was rolled back holds nothing, and can only be deleted. */
-async function clearAway(
-  { client, terminal }: Deployment,
+export async function clearAway(
+  { client, terminal }: Pick<Deployment, 'client' | 'terminal'>,
   { StackId = '', StackName }: Stack,
 ): Promise<void> {
   terminal.say(`The creation of ${StackName} was rolled back, so that empty stack is deleted first.`);

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { dropNotes, type ResourceSchema } from './schema.ts';
+import { dropNotes, type ResourceSchema } from '../../src/catalog/inference/schema.ts';
 
 const VERSION = '1.51.0';
 const FIRST_REGION = 'us_east_1.py';

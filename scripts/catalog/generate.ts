@@ -1,31 +1,18 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { inferRecord } from '../../src/catalog/inference/record.ts';
+import { schemaAt, type ResourceSchema } from '../../src/catalog/inference/schema.ts';
 import { recordPathOf, type TypeRecord } from '../../src/catalog/record.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../src/template/json.ts';
 import { loadLintSchemas } from './cfn-lint.ts';
 import { guide } from './guide.ts';
-import { inferName } from './names.ts';
-import { outlineOf } from './outline.ts';
 import { OWN_SCHEMAS } from './own-schemas.ts';
-import { inferRecipes } from './recipes.ts';
 import { replacementPaths } from './replacement.ts';
-import { pathsOf, type ResourceSchema } from './schema.ts';
-import { specResources, synthesiseSchema, widenSchema, type SpecResource } from './service-spec.ts';
-import { taggingOf } from './tagging.ts';
+import { schemaOfType, specResources, synthesiseSchema, widenSchema, type SpecResource } from './service-spec.ts';
 
 const FOLDER = fileURLToPath(new URL('../../data/catalog', import.meta.url));
 const ONE_LINE_A_MEMBER = new Set(['values', 'schema', 'properties', 'definitions']);
-
-/** Keywords that the record restates, after weighing the other sources. Leaving them in would give two answers. */
-const RESTATED = new Set([
-  'additionalIdentifiers',
-  'conditionalCreateOnlyProperties',
-  'createOnlyProperties',
-  'replacementStrategy',
-  'taggable',
-  'tagging',
-]);
 
 function spansRegions(type: string, resource: SpecResource | undefined): boolean {
   const hasNoRegion = /^arn:[^:]+:[^:]+::/.test(resource?.arnTemplate ?? '');
@@ -36,27 +23,28 @@ function recordOf(type: string, published?: ResourceSchema, resource?: SpecResou
   const { replacing, mayReplace } = replacementPaths(type, published, resource);
   if (published && resource) widenSchema(published, resource);
   const schema = published ?? (resource ? synthesiseSchema(resource) : { typeName: type });
-  const outline = outlineOf(schema, resource);
-  return {
-    type,
+  const attributes = Object.entries(resource?.attributes ?? {}).filter(
+    ([name]) => !name.includes('*'),
+  );
+  return inferRecord(schema, {
     replacing,
     mayReplace,
     interrupting: guide.interrupting[type],
     notUpdatable: guide.notUpdatable[type],
-    writeOnly: pathsOf(schema.writeOnlyProperties),
-    readOnly: pathsOf(schema.readOnlyProperties),
-    identifiedBy: outline.identifiedBy,
     ref: resource?.cfnRefIdentifier,
-    attributes: [...outline.attributes.keys()].toSorted(),
-    values: inferRecipes(outline),
-    deletesFirst: schema.replacementStrategy === 'delete_then_create',
     takesSnapshots: guide.snapshotTypes.includes(type),
     holdsData: resource?.isStateful,
     scope: spansRegions(type, resource) ? 'account' : undefined,
-    name: inferName(outline, [...replacing, ...mayReplace]),
-    tagging: taggingOf(schema, resource),
-    schema: Object.fromEntries(Object.entries(schema).filter(([keyword]) => !RESTATED.has(keyword))),
-  };
+    attributes: new Map(
+      attributes.map(([name, attribute]) => [
+        name,
+        schemaAt(schema, name.split('.')) ?? schemaOfType(schema, attribute.type),
+      ]),
+    ),
+    arnTemplate: resource?.arnTemplate,
+    customName: guide.customNames[type],
+    tagProperty: resource?.tagInformation?.tagPropertyName,
+  });
 }
 
 function saysSomething(value: Json | undefined): boolean {

@@ -1,4 +1,4 @@
-import type { ResourceSchema } from './schema.ts';
+import type { ResourceSchema } from '../../src/catalog/inference/schema.ts';
 
 /** Types that CloudFormation runs itself, whose published schemas do not say what it accepts. */
 export const OWN_SCHEMAS: readonly ResourceSchema[] = [

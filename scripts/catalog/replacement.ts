@@ -1,5 +1,5 @@
 import { guide } from './guide.ts';
-import { pathsOf, type ResourceSchema } from './schema.ts';
+import { pathsOf, type ResourceSchema } from '../../src/catalog/inference/schema.ts';
 import { definitionsUnderMarks, replacementMarks, type SpecResource } from './service-spec.ts';
 
 type Verdicts = Map<string, 'yes' | 'maybe' | 'no'>;

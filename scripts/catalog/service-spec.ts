@@ -1,5 +1,5 @@
 import { loadAwsServiceSpecSync } from '@aws-cdk/aws-service-spec';
-import { resolve, type ResourceSchema, type Schema } from './schema.ts';
+import { resolve, type ResourceSchema, type Schema } from '../../src/catalog/inference/schema.ts';
 
 const database = loadAwsServiceSpecSync();
 

@@ -92,6 +92,8 @@ export interface Undoing {
 /** All that is known about one resource type. Every method is a pure function. */
 export interface TypeFacts {
   readonly type: string;
+  /** For a private type: the ARN of the registered version that these facts are of. */
+  readonly versionArn?: string;
   /** The type's resource schema: `properties`, `definitions`, `required` and so on. */
   readonly schema: JsonObject;
   /** Paths whose change replaces the resource: `RequiresRecreation: Always` in a change set. */

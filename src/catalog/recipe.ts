@@ -65,7 +65,7 @@ const FILTERS: Record<string, (text: string) => string> = {
 const GAP = /(\{[\w.]+(?::\w+)?\}|<[\w-]+(?::[\w.-]+)?>)/;
 const ONLY_A_VALUE = /^\{([\w.]+)\}$/;
 
-/** Recipes are written in this project, never by users, so there is a fixed number of them. */
+/** Recipes come from the catalogue and from registered schemas, never from templates, so there are few. */
 const compiledTexts = new Map<string, (subject: Subject) => string>();
 
 /** The name at the end of an ARN. Anything else is taken to be a name already. */

@@ -1,12 +1,11 @@
-import type { Tagging } from '../../src/catalog/facts.ts';
+import type { Tagging } from '../facts.ts';
 import { pathsOf, resolve, schemaAt, type ResourceSchema } from './schema.ts';
-import type { SpecResource } from './service-spec.ts';
 
 /** Only tags in a top-level map, or a top-level list of `Key` and `Value`, can take a stack's tags. */
-export function taggingOf(schema: ResourceSchema, resource: SpecResource | undefined): Tagging | undefined {
+export function taggingOf(schema: ResourceSchema, hinted = ''): Tagging | undefined {
   const { tagProperty = '', taggable, cloudFormationSystemTags } = schema.tagging ?? {};
   const declared = taggable === false ? [] : [...pathsOf([tagProperty]), 'Tags'];
-  const candidates = [resource?.tagInformation?.tagPropertyName ?? '', ...declared];
+  const candidates = [hinted, ...declared];
   const property = candidates.find((name) => schema.properties?.[name]);
   const tags = property && schemaAt(schema, [property]);
   if (!property || !tags) return undefined;

@@ -1,5 +1,14 @@
 import { pathsOf, resolve, schemaAt, type ResourceSchema, type Schema } from './schema.ts';
-import { schemaOfType, type SpecResource } from './service-spec.ts';
+
+/** What other sources know about a type, beyond its schema. A private type has none of it. */
+export interface Hints {
+  /** Attributes that `Fn::GetAtt` documents, with the schema of each. */
+  readonly attributes?: ReadonlyMap<string, Schema>;
+  readonly arnTemplate?: string;
+  /** The property that the user guide lists as its custom name. */
+  readonly customName?: string;
+  readonly tagProperty?: string;
+}
 
 /** What the inference of names and recipes needs to know about a type. Nested names have dots. */
 export interface Outline {
@@ -10,34 +19,35 @@ export interface Outline {
   readonly identifiedBy: readonly string[];
   readonly attributes: ReadonlyMap<string, Schema>;
   readonly arnTemplate: string | undefined;
+  readonly customName: string | undefined;
 }
 
 function dotted(path: string): string {
   return path.replaceAll('/', '.');
 }
 
-function attributesOf(schema: ResourceSchema, resource: SpecResource | undefined): Map<string, Schema> {
+function attributesOf(schema: ResourceSchema, hints: Hints): Map<string, Schema> {
   const attributes = new Map<string, Schema>();
   for (const name of pathsOf(schema.readOnlyProperties).map(dotted)) {
     const found = schemaAt(schema, name.split('.'));
     if (found) attributes.set(name, found);
   }
-  for (const [name, { type }] of Object.entries(resource?.attributes ?? {})) {
-    if (!name.includes('*'))
-      attributes.set(name, schemaAt(schema, name.split('.')) ?? schemaOfType(schema, type));
+  for (const [name, hinted] of hints.attributes ?? []) {
+    attributes.set(name, hinted);
   }
   return attributes;
 }
 
-export function outlineOf(schema: ResourceSchema, resource: SpecResource | undefined): Outline {
+export function outlineOf(schema: ResourceSchema, hints: Hints): Outline {
   const readOnly = pathsOf(schema.readOnlyProperties);
   return {
     schema,
     noun: schema.typeName.split('::')[2] ?? '',
     writable: Object.keys(schema.properties ?? {}).filter((name) => !readOnly.includes(name)),
     identifiedBy: pathsOf(schema.primaryIdentifier).map(dotted),
-    attributes: attributesOf(schema, resource),
-    arnTemplate: resource?.arnTemplate,
+    attributes: attributesOf(schema, hints),
+    arnTemplate: hints.arnTemplate,
+    customName: hints.customName,
   };
 }
 

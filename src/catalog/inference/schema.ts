@@ -1,6 +1,6 @@
-import type { Json } from '../../src/template/json.ts';
+import type { Json } from '../../template/json.ts';
 
-/** The parts of a JSON schema that the generator reads. It passes the others through. */
+/** The parts of a JSON schema that inference reads. It passes the others through. */
 export interface Schema {
   $ref?: string;
   type?: string | string[];

@@ -1,7 +1,6 @@
-import type { NameRecord } from '../../src/catalog/record.ts';
-import { matchWhole } from '../../src/template/pattern.ts';
+import type { NameRecord } from '../record.ts';
+import { matchWhole } from '../../template/pattern.ts';
 import { arnRecipe } from './arn.ts';
-import { guide } from './guide.ts';
 import { isOwn, type Outline } from './outline.ts';
 import { pathsOf, schemaAt, type Schema } from './schema.ts';
 
@@ -38,7 +37,7 @@ function namePropertyOf(
   const candidates = key.filter((name) => isFreeText(outline, name));
   const isOptional = (name: string): boolean => !schema.required?.includes(name);
   return (
-    guide.customNames[schema.typeName] ??
+    outline.customName ??
     candidates.find((name) => isOwn(outline, name, NAME)) ??
     candidates.find((name) => isOwn(outline, name, ID) && !name.startsWith('Resource')) ??
     candidates.find((name) => identifiedBy.length === 1 && isOptional(name) && NAME.test(name)) ??
@@ -70,7 +69,7 @@ export function inferName(outline: Outline, fixed: readonly string[]): NameRecor
   const key = keyOf(outline, fixed);
   const property = namePropertyOf(outline, key, fixed);
   if (!property) return undefined;
-  const isListed = schema.typeName in guide.customNames;
+  const isListed = outline.customName !== undefined;
   const unique = isListed || key.includes(property);
   const scopes = new Set([...key, ...identifiedBy.filter((name) => writable.includes(name))]);
   if (!isListed && !identifiedBy.includes(property)) {

@@ -1,4 +1,4 @@
-import { isScalar, type Json, type JsonObject } from '../../src/template/json.ts';
+import { isScalar, type Json, type JsonObject } from '../../template/json.ts';
 import { arnRecipe, fittedArn, otherArnRecipe } from './arn.ts';
 import { isArn, isOwn, type Outline } from './outline.ts';
 import { fitsPattern, recipeOfPattern, sampleOf } from './pattern.ts';

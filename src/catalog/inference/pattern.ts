@@ -1,5 +1,5 @@
-import { ALPHABETS } from '../../src/catalog/draw.ts';
-import { matchWhole } from '../../src/template/pattern.ts';
+import { ALPHABETS } from '../draw.ts';
+import { matchWhole } from '../../template/pattern.ts';
 
 const TOKEN =
   /\[(?:\\.|[^\]\\])*\]|\\p\{\w+\}|\\u\w{4}|\\.|\(\?(?:[:=!]|<[=!]|<\w+>)|\{\d+(?:,\s?\d*)?\}\??|[*+?]\??|./gs;

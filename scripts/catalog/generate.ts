@@ -9,7 +9,13 @@ import { loadLintSchemas } from './cfn-lint.ts';
 import { guide } from './guide.ts';
 import { OWN_SCHEMAS } from './own-schemas.ts';
 import { replacementPaths } from './replacement.ts';
-import { schemaOfType, specResources, synthesiseSchema, widenSchema, type SpecResource } from './service-spec.ts';
+import {
+  schemaOfType,
+  specResources,
+  synthesiseSchema,
+  widenSchema,
+  type SpecResource,
+} from './service-spec.ts';
 
 const FOLDER = fileURLToPath(new URL('../../data/catalog', import.meta.url));
 const ONE_LINE_A_MEMBER = new Set(['values', 'schema', 'properties', 'definitions']);
@@ -23,9 +29,7 @@ function recordOf(type: string, published?: ResourceSchema, resource?: SpecResou
   const { replacing, mayReplace } = replacementPaths(type, published, resource);
   if (published && resource) widenSchema(published, resource);
   const schema = published ?? (resource ? synthesiseSchema(resource) : { typeName: type });
-  const attributes = Object.entries(resource?.attributes ?? {}).filter(
-    ([name]) => !name.includes('*'),
-  );
+  const attributes = Object.entries(resource?.attributes ?? {}).filter(([name]) => !name.includes('*'));
   return inferRecord(schema, {
     replacing,
     mayReplace,

@@ -80,6 +80,24 @@ const OPERATIONS = {
     () => import('../features/drift/results.ts'),
     ['describeStackDriftDetectionStatus', 'describeStackResourceDrifts'],
   ),
+  ...lazily(
+    () => import('../features/registry/operations.ts'),
+    [
+      'activateType',
+      'batchDescribeTypeConfigurations',
+      'deactivateType',
+      'deregisterType',
+      'describeType',
+      'describeTypeRegistration',
+      'listTypeRegistrations',
+      'listTypes',
+      'listTypeVersions',
+      'recordHandlerProgress',
+      'registerType',
+      'setTypeConfiguration',
+      'setTypeDefaultVersion',
+    ],
+  ),
 };
 
 type Operations = typeof OPERATIONS;

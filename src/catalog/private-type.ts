@@ -24,7 +24,8 @@ export function provisioningOf(schema: JsonObject): Provisioning {
 
 function isUnfitForRecipes(keyword: string, value: Json): boolean {
   if (keyword === 'minLength') return typeof value === 'number' && value > LONGEST_DRAW;
-  if (keyword === 'enum') return isJsonList(value) && value.some((each) => isUnfitForRecipes('default', each));
+  if (keyword === 'enum')
+    return isJsonList(value) && value.some((each) => isUnfitForRecipes('default', each));
   if (typeof value !== 'string') return false;
   if (keyword === 'pattern') return value.length > LONGEST_PATTERN || COSTLY_PATTERN.test(value);
   return keyword === 'default' && RECIPE_SYNTAX.test(value);

@@ -32,7 +32,8 @@ const MODULE_FILE = /^([A-Za-z0-9]+(?:-[A-Za-z0-9]+){2}-MODULE)\.(?:json|ya?ml|t
 const PROJECT_SETTINGS = '.rpdk-config';
 
 function readText(file: string): string {
-  if (statSync(file).size > QUOTAS.storedBytes) throw new Error(`${file} may not exceed ${QUOTAS.storedBytes} bytes.`);
+  if (statSync(file).size > QUOTAS.storedBytes)
+    throw new Error(`${file} may not exceed ${QUOTAS.storedBytes} bytes.`);
   const text = decodeText(readFileSync(file));
   if (text === undefined) throw new Error(`${file} is not text. Save it as UTF-8.`);
   return text.replace(/^\uFEFF/, '');
@@ -57,7 +58,9 @@ function schemaIn(file: string): Found[] {
 /** A project of the CloudFormation CLI, or an unpacked package. Undefined if the folder is neither. */
 function projectIn(folder: string, names: readonly string[]): Found[] | undefined {
   const isModule = names.includes('fragments');
-  const settings = [PROJECT_SETTINGS, ...(isModule ? ['schema.json'] : [])].find((name) => names.includes(name));
+  const settings = [PROJECT_SETTINGS, ...(isModule ? ['schema.json'] : [])].find((name) =>
+    names.includes(name),
+  );
   if (settings === undefined) return undefined;
   const file = join(folder, settings);
   const { typeName } = objectIn(file, readText(file));
@@ -68,7 +71,9 @@ function projectIn(folder: string, names: readonly string[]): Found[] | undefine
     if (schema === undefined) throw new Error(`${folder} has no ${usual[0]}, the schema of ${typeName}.`);
     return schemaIn(join(folder, schema));
   }
-  const fragments = (isModule ? readdirSync(join(folder, 'fragments')) : []).filter((name) => FRAGMENT.test(`fragments/${name}`));
+  const fragments = (isModule ? readdirSync(join(folder, 'fragments')) : []).filter((name) =>
+    FRAGMENT.test(`fragments/${name}`),
+  );
   const [fragment, another] = fragments;
   if (fragment === undefined || another !== undefined)
     throw new Error(`${join(folder, 'fragments')} must hold exactly one JSON or YAML file.`);
@@ -90,7 +95,8 @@ function foundAt(path: string, depth: number): Found[] {
 
 /** Reads a folder by the checks of a registration. It throws an error that names the file at fault. */
 export function loadLocalTypes(folder: string): LocalTypes {
-  if (!statSync(folder, { throwIfNoEntry: false })) throw new Error(`${folder}: There is no such folder of types.`);
+  if (!statSync(folder, { throwIfNoEntry: false }))
+    throw new Error(`${folder}: There is no such folder of types.`);
   const byName = new Map<string, Found>();
   for (const found of foundAt(folder, 0)) {
     const { kind, name, file } = found;
@@ -105,7 +111,9 @@ export function loadLocalTypes(folder: string): LocalTypes {
     );
   }
   const ofKind = (kind: TypeKind): Found[] => [...byName.values()].filter((found) => found.kind === kind);
-  const facts = new Map<string, TypeFacts>(ofKind('RESOURCE').map(({ name, body }) => [name, factsOfSchema(body)]));
+  const facts = new Map<string, TypeFacts>(
+    ofKind('RESOURCE').map(({ name, body }) => [name, factsOfSchema(body)]),
+  );
   return {
     catalog: (type) => facts.get(type) ?? awsCatalog(type),
     modules: new Map(ofKind('MODULE').map(({ name, body }) => [name, body])),

@@ -15,7 +15,15 @@ const RESTATED = new Set([
   'tagging',
 ]);
 
-type Settled = 'replacing' | 'mayReplace' | 'interrupting' | 'notUpdatable' | 'ref' | 'takesSnapshots' | 'holdsData' | 'scope';
+type Settled =
+  | 'replacing'
+  | 'mayReplace'
+  | 'interrupting'
+  | 'notUpdatable'
+  | 'ref'
+  | 'takesSnapshots'
+  | 'holdsData'
+  | 'scope';
 
 /** The one way from a resource schema to a type's record, for AWS's types and for private ones. */
 export function inferRecord(schema: ResourceSchema, known: Hints & Pick<TypeRecord, Settled>): TypeRecord {

@@ -1,4 +1,8 @@
-import type { ActivateTypeInput, ActivateTypeOutput, DeactivateTypeInput } from '@aws-sdk/client-cloudformation';
+import type {
+  ActivateTypeInput,
+  ActivateTypeOutput,
+  DeactivateTypeInput,
+} from '@aws-sdk/client-cloudformation';
 import { typeArnOf, type RegistryType } from '../../model/registry.ts';
 import { put, remove } from '../../model/store.ts';
 import type { JsonObject } from '../../template/json.ts';
@@ -20,15 +24,19 @@ function publicNameIn(place: Place, input: ActivateTypeInput): string {
   const { PublicTypeArn: Arn, Type, TypeName, PublisherId, MajorVersion = 1 } = input;
   const named = nameIn(place, Arn === undefined ? { Type, TypeName } : { Arn });
   const summary = publicTypeNamed(place, named)?.summary;
-  if (summary?.Type === 'RESOURCE') throw refused(`${named.name} is one of AWS's own types, which are always active.`);
-  if (!summary || (PublisherId ?? summary.PublisherId) !== summary.PublisherId) throw typeNotFound(named.name);
-  if (Number(MajorVersion) !== 1) throw refused(`${named.name} has no major version ${MajorVersion}, only 1.`);
+  if (summary?.Type === 'RESOURCE')
+    throw refused(`${named.name} is one of AWS's own types, which are always active.`);
+  if (!summary || (PublisherId ?? summary.PublisherId) !== summary.PublisherId)
+    throw typeNotFound(named.name);
+  if (Number(MajorVersion) !== 1)
+    throw refused(`${named.name} has no major version ${MajorVersion}, only 1.`);
   return named.name;
 }
 
 function checkIsFree(existing: RegistryType, originalName: string, token: string | undefined): void {
   const { activation, name, deprecated } = existing;
-  const isOurs = activation?.originalName === originalName && (token === undefined || token === activation.token);
+  const isOurs =
+    activation?.originalName === originalName && (token === undefined || token === activation.token);
   if (!isOurs && !deprecated) throw refused(`The name ${name} already exists in this account and region.`);
 }
 
@@ -72,15 +80,29 @@ export async function activate(
   return type;
 }
 
-export async function activateType(registry: Registry, input: ActivateTypeInput, place: Place): Promise<ActivateTypeOutput> {
+export async function activateType(
+  registry: Registry,
+  input: ActivateTypeInput,
+  place: Place,
+): Promise<ActivateTypeOutput> {
   return { Arn: (await activate(registry, place, input)).id };
 }
 
-export async function deactivateType({ store }: Pick<Registry, 'store'>, input: DeactivateTypeInput, place: Place): Promise<object> {
+export async function deactivateType(
+  { store }: Pick<Registry, 'store'>,
+  input: DeactivateTypeInput,
+  place: Place,
+): Promise<object> {
   const type = await liveType(store, place, nameIn(place, input));
   if (!type.activation) throw refused(`${type.name} is a private type. Use DeregisterType to remove it.`);
   // The name may once have been a private hook's, whose version numbers must stay used.
-  const cleared = { ...type, version: type.version + 1, deprecated: true, activation: undefined, configuration: undefined };
+  const cleared = {
+    ...type,
+    version: type.version + 1,
+    deprecated: true,
+    activation: undefined,
+    configuration: undefined,
+  };
   await store.commit([type.versionCount === 0 ? remove('types', type) : put('types', cleared)]);
   return {};
 }

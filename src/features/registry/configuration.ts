@@ -27,7 +27,10 @@ export function configurationArnOf({ id }: RegistryType, alias: string): string 
 }
 
 /** The schema of a type's configuration, with the definitions that it may refer to. */
-export function configurationSchemaIn({ typeConfiguration, definitions }: JsonObject): JsonObject | undefined {
+export function configurationSchemaIn({
+  typeConfiguration,
+  definitions,
+}: JsonObject): JsonObject | undefined {
   if (!isJsonObject(typeConfiguration)) return undefined;
   return definitions === undefined ? typeConfiguration : { definitions, ...typeConfiguration };
 }
@@ -68,7 +71,13 @@ export async function configured(
 
 export async function setTypeConfiguration(
   registry: Registry,
-  { TypeArn, Type, TypeName, Configuration = '', ConfigurationAlias: alias = DEFAULT_ALIAS }: SetTypeConfigurationInput,
+  {
+    TypeArn,
+    Type,
+    TypeName,
+    Configuration = '',
+    ConfigurationAlias: alias = DEFAULT_ALIAS,
+  }: SetTypeConfigurationInput,
   place: Place,
 ): Promise<SetTypeConfigurationOutput> {
   const named = nameIn(place, { Arn: TypeArn, Type, TypeName });
@@ -81,14 +90,23 @@ export async function setTypeConfiguration(
   return { ConfigurationArn: configurationArnOf(type, alias) };
 }
 
-async function detailsOf(store: Store, place: Place, asked: TypeConfigurationIdentifier): Promise<TypeConfigurationDetails> {
-  const [, head, tail, aliasInArn] = /^(.*):type-configuration\/(.+)\/(\w+)$/.exec(asked.TypeConfigurationArn ?? '') ?? [];
+async function detailsOf(
+  store: Store,
+  place: Place,
+  asked: TypeConfigurationIdentifier,
+): Promise<TypeConfigurationDetails> {
+  const [, head, tail, aliasInArn] =
+    /^(.*):type-configuration\/(.+)\/(\w+)$/.exec(asked.TypeConfigurationArn ?? '') ?? [];
   const Arn = head === undefined ? asked.TypeArn : `${head}:type/${tail}`;
   const type = await liveType(store, place, nameIn(place, Arn === undefined ? asked : { Arn }));
   const { configuration } = type;
   const alias = aliasInArn ?? asked.TypeConfigurationAlias ?? configuration?.alias;
   if (!configuration || alias !== configuration.alias)
-    throw new ApiError('TypeConfigurationNotFoundException', `No such configuration is set for ${type.name}.`, 404);
+    throw new ApiError(
+      'TypeConfigurationNotFoundException',
+      `No such configuration is set for ${type.name}.`,
+      404,
+    );
   return {
     Arn: configurationArnOf(type, alias),
     Alias: alias,
@@ -112,7 +130,11 @@ export async function batchDescribeTypeConfigurations(
       TypeConfigurations.push(await detailsOf(store, place, asked));
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      Errors.push({ ErrorCode: String(error.status), ErrorMessage: error.message, TypeConfigurationIdentifier: asked });
+      Errors.push({
+        ErrorCode: String(error.status),
+        ErrorMessage: error.message,
+        TypeConfigurationIdentifier: asked,
+      });
     }
   }
   return { TypeConfigurations, Errors, UnprocessedTypeConfigurations: [] };

@@ -75,7 +75,11 @@ function describeVersion(type: RegistryType, version: TypeVersion): DescribeType
 }
 
 /** The description of one of a place's own types, at its default version unless one is named. */
-export async function describeOwn(store: Store, type: RegistryType, versionId?: string): Promise<DescribeTypeOutput> {
+export async function describeOwn(
+  store: Store,
+  type: RegistryType,
+  versionId?: string,
+): Promise<DescribeTypeOutput> {
   if (type.activation) return describeActivated(type, type.activation);
   return describeVersion(type, await versionOf(store, type, versionId));
 }
@@ -93,11 +97,13 @@ export async function describeType(
   const named = nameIn(place, input);
   const type = input.PublisherId === undefined ? await typeNamed(store, place, named) : undefined;
   // A deregistered version can still be asked for by its id, which is how its status is seen.
-  if (type && (!type.deprecated || named.versionId !== undefined)) return describeOwn(store, type, named.versionId);
+  if (type && (!type.deprecated || named.versionId !== undefined))
+    return describeOwn(store, type, named.versionId);
   const open = publicTypeNamed(place, named);
   const { PublisherId = open?.summary.PublisherId, PublicVersionNumber = PUBLIC_VERSION } = input;
   if (!open || PublisherId !== open.summary.PublisherId || PublicVersionNumber !== PUBLIC_VERSION)
     throw typeNotFound(named.name);
-  const IsActivated = named.kind === 'HOOK' ? (await activatedNames(store, place)).has(named.name) : undefined;
+  const IsActivated =
+    named.kind === 'HOOK' ? (await activatedNames(store, place)).has(named.name) : undefined;
   return { ...describePublic(open), IsActivated };
 }

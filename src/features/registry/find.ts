@@ -33,7 +33,8 @@ export function nameIn(place: Place, { Arn, Type, TypeName, VersionId }: TypeAdd
       throw refused('You must specify either TypeName and Type, or Arn.');
     return { kind: Type, name: TypeName, versionId: VersionId };
   }
-  if (TypeName !== undefined) throw refused('You must specify either TypeName and Type, or Arn, but not both.');
+  if (TypeName !== undefined)
+    throw refused('You must specify either TypeName and Type, or Arn, but not both.');
   const [, region, account, kind, name, versionId = VersionId] = TYPE_ARN.exec(Arn) ?? [];
   if (kind === undefined || name === undefined) throw refused(`${Arn} is not the ARN of a type.`);
   if (VersionId !== undefined && VersionId !== versionId)
@@ -59,7 +60,11 @@ export async function liveType(store: Store, place: Place, named: Named): Promis
   return type;
 }
 
-export async function versionOf(store: Store, type: RegistryType, versionId = type.defaultVersionId): Promise<TypeVersion> {
+export async function versionOf(
+  store: Store,
+  type: RegistryType,
+  versionId = type.defaultVersionId,
+): Promise<TypeVersion> {
   const version = await store.get('typeVersions', `${type.id}/${versionId}`);
   if (!version) throw typeNotFound(`${type.name}/${versionId}`);
   return version;

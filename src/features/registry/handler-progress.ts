@@ -14,16 +14,27 @@ export async function recordHandlerProgress(
   input: RecordHandlerProgressInput,
   place: Place,
 ): Promise<object> {
-  const { BearerToken = '', OperationStatus: status = 'IN_PROGRESS', CurrentOperationStatus, ResourceModel } = input;
+  const {
+    BearerToken = '',
+    OperationStatus: status = 'IN_PROGRESS',
+    CurrentOperationStatus,
+    ResourceModel,
+  } = input;
   const progress = await store.get('handlerProgress', BearerToken);
   if (!progress || placeKey(progress.place) !== placeKey(place))
     throw invalid('BearerToken does not belong to a handler that is under way.');
   if (CurrentOperationStatus !== undefined && CurrentOperationStatus !== progress.status)
-    throw new ApiError('ConditionalCheckFailed', `The operation is ${progress.status}, not ${CurrentOperationStatus}.`);
+    throw new ApiError(
+      'ConditionalCheckFailed',
+      `The operation is ${progress.status}, not ${CurrentOperationStatus}.`,
+    );
   const hasEnded = progress.status === 'SUCCESS' || progress.status === 'FAILED';
   if (hasEnded && status === progress.status) return {};
   if (hasEnded || status === 'PENDING')
-    throw new ApiError('InvalidStateTransition', `The operation cannot go from ${progress.status} to ${status}.`);
+    throw new ApiError(
+      'InvalidStateTransition',
+      `The operation cannot go from ${progress.status} to ${status}.`,
+    );
   const resourceModel = ResourceModel === undefined ? (progress.resourceModel ?? {}) : jsonIn(ResourceModel);
   if (!isJsonObject(resourceModel)) throw invalid('ResourceModel must be a JSON object.');
   const changes = { status, resourceModel, message: input.StatusMessage, errorCode: input.ErrorCode };

@@ -8,7 +8,10 @@ const SETTINGS = {
     HookInvocationStatus: { enum: ['ENABLED', 'DISABLED'] },
     TargetStacks: { enum: ['ALL', 'NONE'] },
     FailureMode: { enum: ['FAIL', 'WARN'] },
-    TargetOperations: { type: 'array', items: { enum: ['RESOURCE', 'STACK', 'CHANGE_SET', 'CLOUD_CONTROL'] } },
+    TargetOperations: {
+      type: 'array',
+      items: { enum: ['RESOURCE', 'STACK', 'CHANGE_SET', 'CLOUD_CONTROL'] },
+    },
     Properties: { type: 'object' },
   },
   required: ['FailureMode'],

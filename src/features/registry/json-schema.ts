@@ -3,12 +3,18 @@ import type { Json, JsonObject } from '../../template/json.ts';
 import { MatchingTime, matchWhole } from '../../template/pattern.ts';
 
 const MOST_PROBLEMS = 10;
-const OPTIONS: Options = { strict: false, allErrors: true, validateFormats: false, logger: false, ownProperties: true };
+const OPTIONS: Options = {
+  strict: false,
+  allErrors: true,
+  validateFormats: false,
+  logger: false,
+  ownProperties: true,
+};
 
 /** Patterns are Java's, and a user's: they go through the matcher that is bounded in time. */
 function boundedPatterns(): NonNullable<Options['code']>['regExp'] {
   const time = new MatchingTime();
-  const compile = (pattern: string): Pick<RegExp, 'test' | 'toString'> => ({
+  const compile = (pattern: string): { test(text: string): boolean; toString(): string } => ({
     test: (text) => matchWhole(`[^]*?(?:${pattern})[^]*`, text, time) === 'yes',
     toString: () => pattern,
   });
@@ -17,7 +23,10 @@ function boundedPatterns(): NonNullable<Options['code']>['regExp'] {
 
 /** It never quotes the value, which may be a secret. */
 function sentenceFor({ instancePath, message, params }: ErrorObject): string {
-  const { additionalProperty, allowedValues } = params as { additionalProperty?: string; allowedValues?: Json[] };
+  const { additionalProperty, allowedValues } = params as {
+    additionalProperty?: string;
+    allowedValues?: Json[];
+  };
   if (additionalProperty !== undefined)
     return `#${instancePath}: extraneous key [${additionalProperty}] is not permitted`;
   return `#${instancePath}: ${message}${allowedValues ? ` ${JSON.stringify(allowedValues)}` : ''}`;
@@ -29,7 +38,12 @@ function sentencesFor(errors: readonly ErrorObject[] | null | undefined): string
 
 /** Where a value breaks a JSON schema of draft 7. */
 export function problemsAgainst(schema: JsonObject, value: Json): string[] {
-  const ajv = new Ajv({ ...OPTIONS, meta: false, validateSchema: false, code: { regExp: boundedPatterns() } });
+  const ajv = new Ajv({
+    ...OPTIONS,
+    meta: false,
+    validateSchema: false,
+    code: { regExp: boundedPatterns() },
+  });
   try {
     const validate = ajv.compile(schema);
     return validate(value) ? [] : sentencesFor(validate.errors);

@@ -1,4 +1,9 @@
-import type { ListTypesInput, ListTypesOutput, ProvisioningType, TypeSummary } from '@aws-sdk/client-cloudformation';
+import type {
+  ListTypesInput,
+  ListTypesOutput,
+  ProvisioningType,
+  TypeSummary,
+} from '@aws-sdk/client-cloudformation';
 import { placeKey, type Store } from '../../model/store.ts';
 import type { Place } from '../../template/place.ts';
 import { pageByKey } from '../requests/paging.ts';
@@ -19,9 +24,23 @@ async function ownCandidates(store: Store, place: Place, wantsDeprecated: boolea
     const described = await describeOwn(store, type);
     const { Type, TypeName, DefaultVersionId, LastUpdated, Description, PublisherId } = described;
     const { OriginalTypeName, PublicVersionNumber, LatestPublicVersion, IsActivated } = described;
-    const activation = { PublisherId, OriginalTypeName, PublicVersionNumber, LatestPublicVersion, IsActivated };
+    const activation = {
+      PublisherId,
+      OriginalTypeName,
+      PublicVersionNumber,
+      LatestPublicVersion,
+      IsActivated,
+    };
     candidates.push({
-      summary: { Type, TypeName, TypeArn: type.id, DefaultVersionId, LastUpdated, Description, ...activation },
+      summary: {
+        Type,
+        TypeName,
+        TypeArn: type.id,
+        DefaultVersionId,
+        LastUpdated,
+        Description,
+        ...activation,
+      },
       category: type.activation ? 'ACTIVATED' : 'REGISTERED',
       provisioning: () => described.ProvisioningType,
     });
@@ -61,7 +80,14 @@ export async function listTypes(
       each.summary.TypeName?.startsWith(TypeNamePrefix) &&
       (ProvisioningType === undefined || each.provisioning() === ProvisioningType),
   );
-  const listing = JSON.stringify([placeKey(place), Visibility, DeprecatedStatus, ProvisioningType, Type, Filters]);
+  const listing = JSON.stringify([
+    placeKey(place),
+    Visibility,
+    DeprecatedStatus,
+    ProvisioningType,
+    Type,
+    Filters,
+  ]);
   const keyOf = ({ summary }: Candidate): string => `${summary.TypeName} ${summary.Type}`;
   const { rows, NextToken } = pageByKey(listing, wanted, keyOf, token, MaxResults);
   return { TypeSummaries: rows.map(({ summary }) => summary), NextToken };

@@ -6,7 +6,11 @@ import { modulesIn } from '../../template/modules/uses.ts';
 import type { Place } from '../../template/place.ts';
 
 /** Expands a template's modules at their default versions. One that is not registered stays, as an unknown type. */
-export async function expandRegistered(store: Store, place: Place, document: JsonObject): Promise<JsonObject> {
+export async function expandRegistered(
+  store: Store,
+  place: Place,
+  document: JsonObject,
+): Promise<JsonObject> {
   const fragments = new Map<string, JsonObject>();
   // A set's loop also visits what is added on the way.
   const names = new Set(modulesIn(document));

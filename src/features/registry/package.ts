@@ -47,7 +47,8 @@ function entriesOf(archive: Uint8Array): Entries {
 
 function textAt(entries: Entries, name: string): string {
   const bytes = entries.get(name);
-  if (!bytes) throw new BadPackage(`The package has no ${name} at its top. Make it with \`cfn submit --dry-run\`.`);
+  if (!bytes)
+    throw new BadPackage(`The package has no ${name} at its top. Make it with \`cfn submit --dry-run\`.`);
   const text = decodeText(bytes);
   if (text === undefined) throw new BadPackage(`${name} is not text. Save it as UTF-8.`);
   return text;
@@ -69,7 +70,9 @@ export function readPackage(kind: TypeKind, name: string, archive: Uint8Array): 
   if (packagedKind !== kind)
     throw new BadPackage(`${SETTINGS} says that this is a ${JSON.stringify(packagedKind)}, not a ${kind}.`);
   if (schema.typeName !== name)
-    throw new BadPackage(`The typeName in ${SCHEMA} is ${JSON.stringify(schema.typeName ?? null)}, not "${name}".`);
+    throw new BadPackage(
+      `The typeName in ${SCHEMA} is ${JSON.stringify(schema.typeName ?? null)}, not "${name}".`,
+    );
   if (kind === 'MODULE') return { schema, fragment: fragmentOf(entries, name) };
   checkSchema(kind, SCHEMA, schema);
   if (typeof runtime !== 'string' || typeof entrypoint !== 'string') return { schema };

@@ -62,7 +62,10 @@ function resourceType(place: Place, name: string): PublicType {
   };
 }
 
-export function hookType(place: Place, { name, publisherId, description, properties }: PublicHook): PublicType {
+export function hookType(
+  place: Place,
+  { name, publisherId, description, properties }: PublicHook,
+): PublicType {
   return {
     summary: {
       Type: 'HOOK',
@@ -77,7 +80,10 @@ export function hookType(place: Place, { name, publisherId, description, propert
   };
 }
 
-export function publicTypeNamed(place: Place, { kind, name, isForeign, isPublic }: Named): PublicType | undefined {
+export function publicTypeNamed(
+  place: Place,
+  { kind, name, isForeign, isPublic }: Named,
+): PublicType | undefined {
   if (isForeign || isPublic === false) return undefined;
   const hook = kind === 'HOOK' ? publicHookNamed(name) : undefined;
   if (hook) return hookType(place, hook);

@@ -31,17 +31,25 @@ function packageAddress(url: string): ObjectAddress {
   return address;
 }
 
-async function checkRoom(store: Store, { place, kind, typeArn }: TypeRegistration, type?: RegistryType): Promise<void> {
+async function checkRoom(
+  store: Store,
+  { place, kind, typeArn }: TypeRegistration,
+  type?: RegistryType,
+): Promise<void> {
   const most = MOST_OF_KIND[kind];
   if (type?.activation)
-    throw refused(`${type.name} is the name of an activated public extension. Deactivate it, or choose another name.`);
+    throw refused(
+      `${type.name} is the name of an activated public extension. Deactivate it, or choose another name.`,
+    );
   if (type && !type.deprecated) {
     if ((await liveVersionsOf(store, typeArn)).length < most) return;
     throw refused(`Maximum number of versions exceeded: ${type.name} has ${most}. Deregister one first.`);
   }
   const types = await store.find('types', { place: placeKey(place) });
   if (types.filter((each) => each.kind === kind && !each.deprecated && !each.activation).length >= most)
-    throw refused(`Maximum number of ${kind.toLowerCase()} types exceeded: there are ${most}. Deregister one first.`);
+    throw refused(
+      `Maximum number of ${kind.toLowerCase()} types exceeded: there are ${most}. Deregister one first.`,
+    );
 }
 
 /** The first live version of a type becomes its default. */
@@ -58,12 +66,24 @@ function versionWrites(
   const id = `${typeArn}/${versionId}`;
   const defaultVersionId = existing && !existing.deprecated ? existing.defaultVersionId : versionId;
   const state = { deprecated: false, versionCount, defaultVersionId };
-  const type = existing ? revised(existing, state) : { id: typeArn, version: 1, place, kind, name, createdAt, ...state };
+  const type = existing
+    ? revised(existing, state)
+    : { id: typeArn, version: 1, place, kind, name, createdAt, ...state };
   const settings = { executionRoleArn: ExecutionRoleArn, logging: LoggingConfig };
   return [
     put('typeRegistrations', { ...registration, versionArn: id }),
     put('types', type),
-    put('typeVersions', { id, version: 1, typeArn, name, versionId, deprecated: false, createdAt, ...settings, ...contents }),
+    put('typeVersions', {
+      id,
+      version: 1,
+      typeArn,
+      name,
+      versionId,
+      deprecated: false,
+      createdAt,
+      ...settings,
+      ...contents,
+    }),
     ...(code ? [put('typeCode', { id, version: 1, archive: Buffer.from(code).toString('base64') })] : []),
   ];
 }
@@ -74,13 +94,18 @@ export async function registerType(
   input: RegisterTypeInput,
   { account, region }: Place,
 ): Promise<RegisterTypeOutput> {
-  const { TypeName: name = '', SchemaHandlerPackage: packageUrl = '', ClientRequestToken: clientToken } = input;
+  const {
+    TypeName: name = '',
+    SchemaHandlerPackage: packageUrl = '',
+    ClientRequestToken: clientToken,
+  } = input;
   const kind = input.Type ?? (name.endsWith('::MODULE') ? 'MODULE' : 'RESOURCE');
   const problem = problemWithName(kind, name);
   if (problem !== undefined) throw refused(problem);
   const place = { account, region };
   const typeArn = typeArnOf(place, kind, name);
-  const [earlier] = clientToken === undefined ? [] : await store.find('typeRegistrations', { typeArn, clientToken });
+  const [earlier] =
+    clientToken === undefined ? [] : await store.find('typeRegistrations', { typeArn, clientToken });
   if (earlier) return { RegistrationToken: earlier.id };
 
   const registration = { id: entropy.uuid(), version: 1, place, kind, typeArn, clientToken, packageUrl };
@@ -115,7 +140,10 @@ export async function describeTypeRegistration(
   const { failure, typeArn, versionArn } = registration;
   const ProgressStatus = statusOf(registration);
   if (failure !== undefined)
-    return { ProgressStatus, Description: `Deployment is currently in VALIDATION_STAGE of status FAILED; ${failure}` };
+    return {
+      ProgressStatus,
+      Description: `Deployment is currently in VALIDATION_STAGE of status FAILED; ${failure}`,
+    };
   return {
     ProgressStatus,
     Description: 'Deployment is currently in DEPLOY_STAGE of status COMPLETED',
@@ -130,7 +158,8 @@ export async function listTypeRegistrations(
   place: Place,
 ): Promise<ListTypeRegistrationsOutput> {
   const { Type, TypeName, TypeArn, RegistrationStatusFilter: status = 'IN_PROGRESS' } = input;
-  const named = (TypeName ?? TypeArn) === undefined ? undefined : nameIn(place, { Type, TypeName, Arn: TypeArn });
+  const named =
+    (TypeName ?? TypeArn) === undefined ? undefined : nameIn(place, { Type, TypeName, Arn: TypeArn });
   const filter = named ? { typeArn: typeArnOf(place, named.kind, named.name) } : { place: placeKey(place) };
   const all = named?.isForeign ? [] : await store.find('typeRegistrations', filter);
   const wanted = all.filter((each) => statusOf(each) === status && each.kind === (Type ?? each.kind));

@@ -2,7 +2,11 @@ import { isJsonList, isJsonObject, memberAt, own, type Json, type JsonObject } f
 import { problemsAgainst, problemsAsSchema } from './json-schema.ts';
 
 const POINTERS = { type: 'array', minItems: 1, items: { type: 'string', pattern: '^/properties/.' } };
-const NAMED = { type: 'object', propertyNames: { pattern: '^[A-Za-z0-9]{1,64}$' }, additionalProperties: { type: 'object' } };
+const NAMED = {
+  type: 'object',
+  propertyNames: { pattern: '^[A-Za-z0-9]{1,64}$' },
+  additionalProperties: { type: 'object' },
+};
 const TEXT = { type: 'string' };
 const PERMISSIONS = { type: 'array', items: TEXT };
 const POINTER_LISTS = [
@@ -20,7 +24,10 @@ function each(names: readonly string[], schema: Json): JsonObject {
 }
 
 const COMMON = {
-  ...each(['$schema', '$id', '$comment', 'title', 'typeName', 'description', 'sourceUrl', 'documentationUrl'], TEXT),
+  ...each(
+    ['$schema', '$id', '$comment', 'title', 'typeName', 'description', 'sourceUrl', 'documentationUrl'],
+    TEXT,
+  ),
   definitions: NAMED,
   typeConfiguration: { type: 'object' },
   remote: { type: 'object' },
@@ -44,7 +51,10 @@ const RESOURCE_SCHEMA = {
       type: 'object',
       properties: each(['create', 'read', 'update', 'delete', 'list'], {
         type: 'object',
-        properties: { permissions: PERMISSIONS, timeoutInMinutes: { type: 'integer', minimum: 2, maximum: 2160 } },
+        properties: {
+          permissions: PERMISSIONS,
+          timeoutInMinutes: { type: 'integer', minimum: 2, maximum: 2160 },
+        },
       }),
       additionalProperties: false,
     },
@@ -125,8 +135,8 @@ export function problemsWithSchema(kind: 'RESOURCE' | 'HOOK', schema: JsonObject
     () => problemsAgainst(kind === 'HOOK' ? HOOK_SCHEMA : RESOURCE_SCHEMA, schema),
     () => problemsAsSchema(asJsonSchema),
     () =>
-      problemsAsSchema(isJsonObject(schema.typeConfiguration) ? schema.typeConfiguration : {}).map((problem) =>
-        problem.replace('#', '#/typeConfiguration'),
+      problemsAsSchema(isJsonObject(schema.typeConfiguration) ? schema.typeConfiguration : {}).map(
+        (problem) => problem.replace('#', '#/typeConfiguration'),
       ),
     () => brokenReferences(schema, schema, '#'),
     () => (kind === 'HOOK' ? [] : pointerProblems(schema)),

@@ -19,25 +19,37 @@ type Ports = Pick<Registry, 'store'>;
 async function registeredType(store: Store, place: Place, named: Named): Promise<RegistryType> {
   const type = await liveType(store, place, named);
   if (type.activation)
-    throw refused(`${type.name} is an activated public extension, which has no versions here. Use DeactivateType to remove it.`);
+    throw refused(
+      `${type.name} is an activated public extension, which has no versions here. Use DeactivateType to remove it.`,
+    );
   return type;
 }
 
-export async function setTypeDefaultVersion({ store }: Ports, input: SetTypeDefaultVersionInput, place: Place): Promise<object> {
+export async function setTypeDefaultVersion(
+  { store }: Ports,
+  input: SetTypeDefaultVersionInput,
+  place: Place,
+): Promise<object> {
   const named = nameIn(place, input);
   if (named.versionId === undefined) throw refused('You must specify VersionId, or the Arn of a version.');
   const type = await registeredType(store, place, named);
   const { deprecated, versionId } = await versionOf(store, type, named.versionId);
-  if (deprecated) throw refused(`Version ${versionId} of ${type.name} is deprecated, so it cannot be the default.`);
+  if (deprecated)
+    throw refused(`Version ${versionId} of ${type.name} is deprecated, so it cannot be the default.`);
   await store.commit([put('types', revised(type, { defaultVersionId: versionId }))]);
   return {};
 }
 
-export async function deregisterType({ store }: Ports, input: DeregisterTypeInput, place: Place): Promise<object> {
+export async function deregisterType(
+  { store }: Ports,
+  input: DeregisterTypeInput,
+  place: Place,
+): Promise<object> {
   const named = nameIn(place, input);
   const type = await registeredType(store, place, named);
   const version = await versionOf(store, type, named.versionId);
-  if (version.deprecated) throw refused(`Version ${version.versionId} of ${type.name} is already deprecated.`);
+  if (version.deprecated)
+    throw refused(`Version ${version.versionId} of ${type.name} is already deprecated.`);
   const isDefault = version.versionId === type.defaultVersionId;
   if (isDefault && (await liveVersionsOf(store, type.id)).length > 1) {
     throw refused(
@@ -64,8 +76,18 @@ export async function listTypeVersions(
     const open = publicTypeNamed(place, named);
     // The operation's model has no TypeNotFoundException.
     if (!open) throw refused(`The type '${named.name}' cannot be found.`);
-    const { Type, TypeName, TypeArn: Arn, Description, LatestPublicVersion: PublicVersionNumber } = open.summary;
-    return { TypeVersionSummaries: wantsDeprecated ? [] : [{ Type, TypeName, Arn, Description, PublicVersionNumber }] };
+    const {
+      Type,
+      TypeName,
+      TypeArn: Arn,
+      Description,
+      LatestPublicVersion: PublicVersionNumber,
+    } = open.summary;
+    return {
+      TypeVersionSummaries: wantsDeprecated
+        ? []
+        : [{ Type, TypeName, Arn, Description, PublicVersionNumber }],
+    };
   }
   const versions = await store.find('typeVersions', { typeArn: type.id });
   const { rows, NextToken } = pageByKey(

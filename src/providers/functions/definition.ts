@@ -1,4 +1,5 @@
 import type { Cloud } from '../../model/cloud.ts';
+import type { CodePackage } from '../../model/functions.ts';
 import type { ResourceAddress } from '../../model/provider.ts';
 import {
   isJsonList,
@@ -33,6 +34,8 @@ export interface FunctionDefinition {
   readonly memoryMb: number;
   readonly variables: Readonly<Record<string, string>>;
   readonly code: JsonObject;
+  /** The zip file itself, for code that the cloud does not hold. */
+  readonly archive?: Uint8Array;
   readonly layerArns: readonly string[];
 }
 
@@ -66,6 +69,25 @@ async function versionFor(
   const type = isVersion ? 'AWS::Lambda::Version' : 'AWS::Lambda::Alias';
   const found = await source.storedProperties({ place, type, identifier: `${arn}:${qualifier}` });
   return found && (isVersion ? qualifier : (textIn(found.FunctionVersion) ?? LATEST));
+}
+
+export function packagedFunction(place: Place, code: CodePackage): FunctionDefinition {
+  const { name, runtime, entrypoint: handler, archive, timeoutSeconds } = code;
+  return {
+    place,
+    name,
+    invokedArn: arnIn(place, 'lambda', `function:${name}`),
+    version: LATEST,
+    runtime,
+    language: languageOf(name, runtime),
+    handler,
+    timeoutSeconds,
+    memoryMb: 256,
+    variables: {},
+    code: {},
+    archive,
+    layerArns: [],
+  };
 }
 
 /** Finds a function by its name or ARN, either of which may end in a version or an alias. */

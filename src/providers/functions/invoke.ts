@@ -3,11 +3,17 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Clock } from '../../model/clock.ts';
 import type { Entropy } from '../../model/entropy.ts';
-import type { Invocation } from '../../model/functions.ts';
-import type { Json } from '../../template/json.ts';
+import type { CodePackage, Invocation } from '../../model/functions.ts';
+import { isJsonObject, type Json } from '../../template/json.ts';
 import type { Place } from '../../template/place.ts';
 import { runChild, type Ending } from './child.ts';
-import { CannotRun, findFunction, type CodeSource, type FunctionDefinition } from './definition.ts';
+import {
+  CannotRun,
+  findFunction,
+  packagedFunction,
+  type CodeSource,
+  type FunctionDefinition,
+} from './definition.ts';
 import { environmentOf, type Credentials } from './environment.ts';
 import { LAUNCHERS } from './languages.ts';
 import { redactorFor } from './privacy.ts';
@@ -29,14 +35,27 @@ export interface RunnerPorts {
 export interface Call {
   readonly place: Place;
   readonly functionName: string;
+  /** Given where it is this that runs, and not a function of the cloud. */
+  readonly code?: CodePackage;
   readonly event: Json;
   readonly stop: AbortSignal;
+}
+
+/** A resource handler calls services with the credentials in its request, not with those of its environment. */
+function withCredentials(event: Json, environment: NodeJS.ProcessEnv): Json {
+  if (!isJsonObject(event) || !isJsonObject(event.requestData) || event.action === undefined) return event;
+  const callerCredentials = {
+    accessKeyId: environment.AWS_ACCESS_KEY_ID ?? '',
+    secretAccessKey: environment.AWS_SECRET_ACCESS_KEY ?? '',
+    sessionToken: environment.AWS_SESSION_TOKEN ?? '',
+  };
+  return { ...event, requestData: { ...event.requestData, callerCredentials } };
 }
 
 async function run(
   ports: RunnerPorts,
   definition: FunctionDefinition,
-  { event, stop }: Call,
+  { event: given, code, stop }: Call,
 ): Promise<Ending> {
   const { cloud, clock, entropy } = ports;
   const { invokedArn, timeoutSeconds, language } = definition;
@@ -49,6 +68,7 @@ async function run(
     const occasion = { requestId, now: clock.now(), serverUrl: ports.serverUrl(), session };
     const environment = environmentOf(definition, workspace, occasion);
     stop.throwIfAborted();
+    const event = code ? withCredentials(given, environment) : given;
     const job = { launch, workspace, environment, requestId, invokedArn, timeoutSeconds, event };
     return await runChild(job, clock, stop);
   } finally {
@@ -62,7 +82,9 @@ async function run(
 export async function invoke(ports: RunnerPorts, call: Call): Promise<Invocation> {
   try {
     call.stop.throwIfAborted();
-    const definition = await findFunction(ports.cloud, call.place, call.functionName);
+    const definition = call.code
+      ? packagedFunction(call.place, call.code)
+      : await findFunction(ports.cloud, call.place, call.functionName);
     const { invocation, output } = await run(ports, definition, call);
     if ('result' in invocation) return invocation;
     call.stop.throwIfAborted();

@@ -1,5 +1,5 @@
 import { jsonIn } from '../../catalog/schema/text.ts';
-import { isJsonList, isJsonObject, isScalar, own, type Json } from '../../template/json.ts';
+import { isJsonList, isJsonObject, isScalar, memberAt, own, type Json } from '../../template/json.ts';
 import { redactor, type Redact } from '../secure-references/redact.ts';
 import type { FunctionDefinition } from './definition.ts';
 
@@ -10,6 +10,7 @@ const PRIVATE_MEMBERS = [
   'ResourceProperties',
   'templateParameterValues',
 ];
+const PRIVATE_HANDLER_MEMBERS = ['resourceProperties', 'previousResourceProperties', 'typeConfiguration'];
 const UNREMARKABLE = /^(?:.{0,3}|true|false)$/is;
 
 function* valuesIn(value: Json | undefined, path: string): Generator<[string, string]> {
@@ -23,6 +24,7 @@ function* valuesIn(value: Json | undefined, path: string): Generator<[string, st
 function* valuesInEvent(event: Json | undefined): Generator<[string, string]> {
   if (!isJsonObject(event)) return;
   for (const name of PRIVATE_MEMBERS) yield* valuesIn(own(event, name), name);
+  for (const name of PRIVATE_HANDLER_MEMBERS) yield* valuesIn(memberAt(event, 'requestData', name), name);
   // SNS wraps a custom resource's request.
   for (const record of isJsonList(event.Records) ? event.Records : []) {
     const message = isJsonObject(record) && isJsonObject(record.Sns) ? record.Sns.Message : undefined;

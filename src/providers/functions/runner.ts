@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import type { Functions, Invocation } from '../../model/functions.ts';
+import type { CodePackage, Functions, Invocation } from '../../model/functions.ts';
 import type { Json } from '../../template/json.ts';
 import type { Place } from '../../template/place.ts';
 import type { Call, RunnerPorts } from './invoke.ts';
@@ -22,12 +22,12 @@ export class FunctionRunner implements Functions {
 
   constructor(private readonly ports: RunnerPorts) {}
 
-  async invoke(place: Place, functionName: string, event: Json): Promise<Invocation> {
-    if (this.waiting.length >= MOST_WAITING)
-      return { error: `Rate Exceeded: ${MOST_WAITING} calls are waiting to run.`, cause: 'not-started' };
-    const invocation = this.inTurn({ place, functionName, event, stop: this.stopper.signal });
-    this.underWay.add(invocation);
-    return invocation.finally(() => this.underWay.delete(invocation));
+  invoke(place: Place, functionName: string, event: Json): Promise<Invocation> {
+    return this.enqueue({ place, functionName, event, stop: this.stopper.signal });
+  }
+
+  invokePackage(place: Place, code: CodePackage, event: Json): Promise<Invocation> {
+    return this.enqueue({ place, functionName: code.name, code, event, stop: this.stopper.signal });
   }
 
   /** Ends every invocation, and starts no other. */
@@ -40,6 +40,14 @@ export class FunctionRunner implements Functions {
   async reset(): Promise<void> {
     await this.close();
     this.stopper = newStopper();
+  }
+
+  private async enqueue(call: Call): Promise<Invocation> {
+    if (this.waiting.length >= MOST_WAITING)
+      return { error: `Rate Exceeded: ${MOST_WAITING} calls are waiting to run.`, cause: 'not-started' };
+    const invocation = this.inTurn(call);
+    this.underWay.add(invocation);
+    return invocation.finally(() => this.underWay.delete(invocation));
   }
 
   private async inTurn(call: Call): Promise<Invocation> {

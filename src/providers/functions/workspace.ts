@@ -59,6 +59,11 @@ export async function unpack(
     const content = (await source.storedProperties(address))?.Content;
     if (isJsonObject(content)) await unzip(content, workspace.layers);
   }
+  if (definition.archive) {
+    return unzipper.unzip(definition.archive, workspace.task).catch((error: Error) => {
+      throw new CannotRun(`Could not unzip the code of ${name}: ${error.message}`);
+    });
+  }
   if (!isInline(definition)) return unzip(code, workspace.task);
   await writeFile(
     join(workspace.task, language === 'node' ? 'index.js' : 'index.py'),

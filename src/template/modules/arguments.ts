@@ -25,7 +25,9 @@ function asType(value: Json, type: string, outer: Definitions): Json | undefined
   const isCall = callOf(value) !== undefined;
   if (!isCall && !isScalar(value) && !(isJsonList(value) && isListType(type))) return undefined;
   if (isStoredType(type)) {
-    return isScalar(value) ? `{{resolve:ssm:${value}}}` : { 'Fn::Join': ['', ['{{resolve:ssm:', value, '}}']] };
+    return isScalar(value)
+      ? `{{resolve:ssm:${value}}}`
+      : { 'Fn::Join': ['', ['{{resolve:ssm:', value, '}}']] };
   }
   if (isCall) return isListType(type) && givesText(value, outer) ? { 'Fn::Split': [',', value] } : value;
   const text = isScalar(value) ? String(value) : '';
@@ -47,16 +49,26 @@ function argumentFor(
   if (call?.name === 'Fn::If' && isJsonList(call.argument)) {
     const [condition = null, ...branches] = call.argument;
     const definition = { name, type, default: fallback, noEcho: false };
-    return { 'Fn::If': [condition, ...branches.map((branch) => argumentFor(use, definition, branch, outer))] };
+    return {
+      'Fn::If': [condition, ...branches.map((branch) => argumentFor(use, definition, branch, outer))],
+    };
   }
   const value = asType(isNoValue(given) ? (fallback ?? given) : given, type, outer);
   if (value !== undefined) return value;
   const path = ['Resources', use.logicalId, 'Properties', name];
-  return refuse('bad-module-parameter', `Parameter '${name}' of module ${use.logicalId} must be of type ${type}.`, path);
+  return refuse(
+    'bad-module-parameter',
+    `Parameter '${name}' of module ${use.logicalId} must be of type ${type}.`,
+    path,
+  );
 }
 
 /** The expression that stands for each of a module's parameters. As on AWS, constraints are not enforced. */
-export function argumentsOf(use: ResourceDefinition, definitions: Definitions, outer: Definitions): Map<string, Json> {
+export function argumentsOf(
+  use: ResourceDefinition,
+  definitions: Definitions,
+  outer: Definitions,
+): Map<string, Json> {
   const { logicalId, type, properties } = use;
   const strays = Object.keys(properties).filter((name) => !definitions.has(name));
   if (strays[0] !== undefined) {

@@ -51,7 +51,11 @@ class Assembly {
     this.origins.set(logicalId, made);
     this.members.set(logicalId, made);
     for (const [inner, ids] of nested) {
-      if (!this.origins.has(logicalId + inner)) this.members.set(logicalId + inner, ids.map((id) => logicalId + id));
+      if (!this.origins.has(logicalId + inner))
+        this.members.set(
+          logicalId + inner,
+          ids.map((id) => logicalId + id),
+        );
     }
   }
 
@@ -93,10 +97,15 @@ class Expander {
     return { document: resolveReferences(assembled, members, this.budget), members };
   }
 
-  private expandFragment({ logicalId, type }: ResourceDefinition, fragment: JsonObject, chain: readonly string[]): Expanded {
+  private expandFragment(
+    { logicalId, type }: ResourceDefinition,
+    fragment: JsonObject,
+    chain: readonly string[],
+  ): Expanded {
     const route = chain.join(' > ');
     const path = ['Resources', logicalId];
-    if (chain.indexOf(type) < chain.length - 1) refuse('bad-module', `Circular dependency between modules: ${route}.`, path);
+    if (chain.indexOf(type) < chain.length - 1)
+      refuse('bad-module', `Circular dependency between modules: ${route}.`, path);
     if (chain.length > DEEPEST_NESTING)
       refuse('bad-module', `Modules may be nested ${DEEPEST_NESTING} levels deep at most: ${route}.`, path);
     let expanded = this.done.get(route);
@@ -120,5 +129,8 @@ export function expandModules(template: JsonObject, fragments: Fragments): JsonO
   const { document } = new Expander(fragments).expand(template, []);
   checkBounds(document);
   if (Buffer.byteLength(JSON.stringify(document)) <= QUOTAS.storedBytes) return document;
-  return refuse('over-quota', `With its modules expanded, a template may not exceed ${QUOTAS.storedBytes} bytes in size.`);
+  return refuse(
+    'over-quota',
+    `With its modules expanded, a template may not exceed ${QUOTAS.storedBytes} bytes in size.`,
+  );
 }

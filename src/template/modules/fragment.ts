@@ -36,7 +36,11 @@ export function checkFragment(fragment: JsonObject, name: string): void {
   }
   for (const parameter of readOutline(fragment).parameters.values()) {
     if (isStoredType(parameter.type) && isListType(parameter.type))
-      forbid(`a parameter of type ${parameter.type}`, ['Parameters', parameter.name], 'Declare it in the template, and pass its value.');
+      forbid(
+        `a parameter of type ${parameter.type}`,
+        ['Parameters', parameter.name],
+        'Declare it in the template, and pass its value.',
+      );
   }
   if (modulesIn(fragment).length === 0) readTemplate(fragment);
 }

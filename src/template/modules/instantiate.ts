@@ -14,12 +14,19 @@ export type Additions = Record<Section, Map<string, Json>>;
 
 function checkAttributes({ logicalId, attributes }: ResourceDefinition): void {
   const forbid = (what: string, attribute: string, hint?: string): never =>
-    refuse('bad-module', `Module ${logicalId} cannot have ${what}.`, ['Resources', logicalId, attribute], hint);
+    refuse(
+      'bad-module',
+      `Module ${logicalId} cannot have ${what}.`,
+      ['Resources', logicalId, attribute],
+      hint,
+    );
   const hint = "Put it on the resource, in the module's fragment.";
   if (attributes.CreationPolicy !== undefined) forbid('a CreationPolicy', 'CreationPolicy', hint);
   if (attributes.UpdatePolicy !== undefined) forbid('an UpdatePolicy', 'UpdatePolicy', hint);
-  if (attributes.UpdateReplacePolicy === 'Snapshot') forbid('UpdateReplacePolicy: Snapshot', 'UpdateReplacePolicy', hint);
-  if (memberAt(attributes.Metadata, MODULE_KEY) !== undefined) forbid(`the reserved key ${MODULE_KEY}`, 'Metadata');
+  if (attributes.UpdateReplacePolicy === 'Snapshot')
+    forbid('UpdateReplacePolicy: Snapshot', 'UpdateReplacePolicy', hint);
+  if (memberAt(attributes.Metadata, MODULE_KEY) !== undefined)
+    forbid(`the reserved key ${MODULE_KEY}`, 'Metadata');
 }
 
 class Instantiation {
@@ -51,7 +58,8 @@ class Instantiation {
 
   private converted(section: Section, body: Json): Json {
     if (section === 'Mappings') return body;
-    if (section === 'Conditions' || section === 'Rules') return rewrite(prefixConditions(body, this.prefix), this.renaming);
+    if (section === 'Conditions' || section === 'Rules')
+      return rewrite(prefixConditions(body, this.prefix), this.renaming);
     const entry = this.conditional(rewrite(body, this.renaming) as JsonObject);
     return section === 'Resources' ? this.resource(entry) : entry;
   }
@@ -87,7 +95,10 @@ class Instantiation {
   private withOrigin(metadata: Json): JsonObject {
     const { type, logicalId } = this.use;
     if (!isJsonObject(metadata) || callOf(metadata))
-      refuse('bad-module', `The Metadata of each resource in ${type} must be a mapping.`, ['Resources', logicalId]);
+      refuse('bad-module', `The Metadata of each resource in ${type} must be a mapping.`, [
+        'Resources',
+        logicalId,
+      ]);
     const inner = moduleInfoIn(metadata);
     const info = {
       TypeHierarchy: inner ? `${type}/${inner.TypeHierarchy}` : type,
@@ -108,7 +119,8 @@ export function instantiate(
   const instantiation = new Instantiation(use, parameters, budget);
   for (const section of SECTIONS) {
     const entries = fragment[section];
-    for (const [name, body] of Object.entries(isJsonObject(entries) ? entries : {})) instantiation.add(section, name, body);
+    for (const [name, body] of Object.entries(isJsonObject(entries) ? entries : {}))
+      instantiation.add(section, name, body);
   }
   return instantiation.additions;
 }

@@ -15,7 +15,12 @@ function joined(name: string, members: Members, resources: JsonObject): string {
     const next = rest.shift();
     if (next === undefined || !names.some((each) => each.startsWith(next))) {
       const hint = (next && didYouMean(next, names)) ?? `Name one of its resources: ${listed(names)}.`;
-      refuse('unresolved-reference', `Template format error: ${name} is not a resource of module ${id}.`, ['Resources', first], hint);
+      refuse(
+        'unresolved-reference',
+        `Template format error: ${name} is not a resource of module ${id}.`,
+        ['Resources', first],
+        hint,
+      );
     }
     id += next;
   }

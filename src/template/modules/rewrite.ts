@@ -50,7 +50,9 @@ function rewriteNamedFirst(name: string, argument: Json, renaming: Renaming): Js
   const { prefix } = renaming;
   if (prefix === '') return undefined;
   const [first = '', ...rest] = rewrite(argument, renaming) as Json[];
-  return { [name]: [isScalar(first) ? prefix + String(first) : { 'Fn::Join': ['', [prefix, first]] }, ...rest] };
+  return {
+    [name]: [isScalar(first) ? prefix + String(first) : { 'Fn::Join': ['', [prefix, first]] }, ...rest],
+  };
 }
 
 /** Undefined where the call names nothing that changes, or is malformed, which a later check reports. */
@@ -58,10 +60,13 @@ function rewriteCall(node: Json, renaming: Renaming): Json | undefined {
   const call = callOf(node);
   if (!call || !fitsSignature(call)) return undefined;
   const { name, argument } = call;
-  if (name === 'Ref') return renaming.argument(argument as string) ?? { Ref: renaming.reference(argument as string) };
+  if (name === 'Ref')
+    return renaming.argument(argument as string) ?? { Ref: renaming.reference(argument as string) };
   if (name === 'Fn::GetAtt') return rewriteGetAtt(argument, renaming);
   if (name === 'Fn::Sub') return rewriteSub(argument, renaming);
-  return name === 'Fn::If' || name === 'Fn::FindInMap' ? rewriteNamedFirst(name, argument, renaming) : undefined;
+  return name === 'Fn::If' || name === 'Fn::FindInMap'
+    ? rewriteNamedFirst(name, argument, renaming)
+    : undefined;
 }
 
 export function rewrite(node: Json, renaming: Renaming): Json {
@@ -76,5 +81,7 @@ export function prefixConditions(node: Json, prefix: string): Json {
   if (node === null || isScalar(node)) return node;
   if (isJsonList(node)) return node.map((item) => prefixConditions(item, prefix));
   const name = conditionNamedBy(node);
-  return name === undefined ? mapValues(node, (member) => prefixConditions(member, prefix)) : { Condition: prefix + name };
+  return name === undefined
+    ? mapValues(node, (member) => prefixConditions(member, prefix))
+    : { Condition: prefix + name };
 }

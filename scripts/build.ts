@@ -1,9 +1,11 @@
 /** Bundles the CLI and the library into dist/. What is imported lazily goes into chunks of its own. */
 import { execFileSync } from 'node:child_process';
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { cacheOf, loadCompiled } from '../src/cli/compiled.ts';
 import { buildConsole } from './build-console.ts';
 
 // A second build can stand beside the usual one: `tsx scripts/build.ts dist-other`.
@@ -71,6 +73,34 @@ const common: BuildOptions = {
   logLevel: 'warning',
 };
 
+const compact: BuildOptions = { ...common, minifyWhitespace: true, minifySyntax: true, lineLimit: 200 };
+
+/** The server's bundle, V8's compiled code for it, and the module that loads the two. */
+async function buildServer(): Promise<void> {
+  await build({
+    ...compact,
+    entryPoints: { server: SERVE.serve },
+    format: 'cjs',
+    banner: { js: '(function (module, require, moduleUrl) { "use strict";' },
+    footer: { js: '})' },
+    define: { 'import.meta.url': 'moduleUrl' },
+    // A script that comes from a cache cannot import.
+    supported: { 'dynamic-import': false },
+    plugins: [installedClients],
+  });
+  const bundle = pathToFileURL(join(outdir, 'server.js'));
+  writeFileSync(cacheOf(bundle), loadCompiled(bundle).script.createCachedData());
+  const contents = `import { loadCompiled } from './src/cli/compiled.ts';
+    export const { serve } = loadCompiled(new URL('server.js', import.meta.url)).exports;`;
+  await build({
+    ...compact,
+    outdir: undefined,
+    outfile: join(outdir, 'serve.js'),
+    stdin: { contents, resolveDir: '.' },
+    plugins: [requiredBuiltIns],
+  });
+}
+
 rmSync(outdir, { recursive: true, force: true });
 
 await build({
@@ -80,9 +110,8 @@ await build({
   splitting: true,
   plugins: [bundledApart({ ...PLAN, ...SERVE }), installedClients],
 });
-const compact: BuildOptions = { ...common, minifyWhitespace: true, minifySyntax: true, lineLimit: 200 };
 await build({ ...compact, entryPoints: PLAN, plugins: [bundledApart(BESIDE_PLAN), requiredBuiltIns] });
-await build({ ...compact, entryPoints: SERVE, plugins: [installedClients, requiredBuiltIns] });
+await buildServer();
 chmodSync(join(outdir, 'cli.js'), 0o755);
 await buildConsole(join(outdir, 'console'));
 

@@ -6,7 +6,7 @@ import {
   ReactFlow,
   ReactFlowProvider,
   useReactFlow,
-  useReactFlowStoreApi,
+  useViewportStore,
   type Edge,
 } from '@xyflow/react';
 import { useEffect, useMemo, useRef, type ReactElement } from 'react';
@@ -74,11 +74,13 @@ function useLines({ edges, selectedId }: DiagramProps, boxes: ReadonlyMap<string
 
 /** Moves the view to a node, unless it can be read where it is. */
 function useReveal(): (id: string) => void {
-  const [flow, store] = [useReactFlow(), useReactFlowStoreApi()];
+  const flow = useReactFlow();
+  const width = useViewportStore((state) => state.width);
+  const height = useViewportStore((state) => state.height);
   return (id) => {
     const corner = flow.getInternalNode(id)?.internals.positionAbsolute;
     if (!corner) return;
-    const [{ x, y, zoom }, { width, height }] = [flow.getViewport(), store.getState()];
+    const { x, y, zoom } = flow.getViewport();
     const [left, top] = [corner.x * zoom + x, corner.y * zoom + y];
     const isInView =
       left >= 0 && top >= 0 && left + CARD.width * zoom <= width && top + CARD.height * zoom <= height;

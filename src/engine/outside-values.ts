@@ -23,7 +23,8 @@ function keep(run: Run, found: LookUp): void {
 export function lookUp(run: Run, wanted: readonly OutsideRequest[], then: () => void): void {
   const requests = wanted.filter(({ key }) => own(run.operation.outside, key) === undefined);
   if (requests.length === 0) return then();
-  run.ask('lookUp', { place: run.stack.place, requests }, (answers) => {
+  const { place, settings } = run.stack;
+  run.ask('lookUp', { place, requests, roleArn: settings.roleArn }, (answers) => {
     const exportNames = requests.flatMap((request) => (request.kind === 'export' ? [request.name] : []));
     if (areStale(run, exportNames)) return lookUp(run, requests, then);
     for (const found of answers) keep(run, found);

@@ -50,16 +50,21 @@ export interface PreparedChild {
   readonly writes: readonly Write[];
 }
 
+/** The stack's service role, with which the cloud is read. */
+type AsRole = { readonly roleArn?: string };
+
 /** Everything that the engine can ask of the world, with the type of its answer. */
 export interface Questions {
   create(request: CreateRequest): Progress<Identity>;
   update(request: UpdateRequest): Progress<Updated>;
   delete(request: DeleteRequest): Progress<Deletion>;
-  read(request: ResourceAddress): Done<LiveResource> | Failed;
-  lookUp(request: { place: Place; requests: readonly OutsideRequest[] }): LookUp[];
+  read(request: ResourceAddress & AsRole): Done<LiveResource> | Failed;
+  lookUp(request: AsRole & { place: Place; requests: readonly OutsideRequest[] }): LookUp[];
   /** Those of the named exports that exist. */
   exports(request: { place: Place; names: readonly string[] }): Export[];
-  alarms(request: { place: Place; arns: readonly string[] }): (AlarmState | undefined)[];
+  alarms(
+    request: AsRole & { place: Place; arns: readonly string[] },
+  ): (AlarmState | { problem: string } | undefined)[];
   /** The rows of a nested stack and its last operation. */
   child(request: { stackId: string }): RunRecords;
   prepareChild(request: ChildRequest): PreparedChild | { readonly problem: string };

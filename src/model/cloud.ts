@@ -37,8 +37,10 @@ export interface Cloud {
   readObject(place: Place, bucket: string, key: string, versionId?: string): Promise<Uint8Array | undefined>;
   /** The text of a secret. Absent if there is no such secret or version, or if it holds only bytes. */
   readSecret(place: Place, reference: SecretReference): Promise<string | undefined>;
-  /** The same reads with a stack's service role, in a cloud that has permissions. */
-  asRole?(roleArn: string): Pick<Cloud, 'readParameter' | 'readSecret'>;
+  /** In a cloud that has permissions: the same cloud as a stack's service role, or without one as the server. */
+  asRole?(roleArn: string | undefined): Cloud;
+  /** Whether a resource of a type that has snapshots can be given a final one. Absent where all can. */
+  canSnapshot?(type: string): boolean;
   /** The state of a metric or composite alarm. Absent if there is no such alarm. */
   alarmState(place: Place, arn: string): Promise<AlarmState | undefined>;
   /** Whether deleting the resource would be refused because it is not empty. */

@@ -89,6 +89,10 @@ export interface Instance extends Row {
   readonly declared: Declaration;
   /** What an update that failed aimed at. The resource may be anywhere between the two. */
   readonly attempted?: Declaration;
+  /** The properties that each update which failed, since the last that did not, started from. */
+  readonly attemptedFrom?: readonly JsonObject[];
+  /** What the provider noted for a rollback. It counts while the epoch lasts. */
+  readonly notes?: { readonly epoch: number; readonly taken: JsonObject };
   readonly step?: Step;
   /** The walk that last finished with this instance, so that a resumed one does not act twice. */
   readonly settled?: { readonly walk: string; readonly failed: boolean };

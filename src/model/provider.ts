@@ -62,6 +62,10 @@ export interface UpdateRequest extends Mutation, ResourceAddress {
   readonly properties: JsonObject;
   /** The properties of the call before. One that is only here goes back to its default. */
   readonly previous: JsonObject;
+  /** Properties that a failed update aimed at and may not have reached: a value that each may still have, or null. */
+  readonly unreached?: JsonObject;
+  /** The `notes` of the updates since the stack was last stable. A rollback without them has new values to apply. */
+  readonly notes?: JsonObject;
   /** The stack's tags in the calls before. One that is only here is removed. */
   readonly previousTags?: readonly Tag[];
   /** What the call before answered, where the caller has kept it. */
@@ -93,6 +97,8 @@ export interface Pending {
   readonly askAgainAt: number;
   /** Set as soon as a create knows what it is making. */
   readonly identity?: Identity;
+  /** What an update found before it changed anything, kept for its rollback. They hold no secret. */
+  readonly notes?: JsonObject;
 }
 
 export interface Done<Result> {

@@ -1,11 +1,17 @@
 import assert from 'node:assert';
 import type { AnswerTo, Call, RequestOf, Topic } from '../engine/questions.ts';
+import { Unreadable, type Cloud } from '../model/cloud.ts';
 import { exportId } from '../model/export.ts';
 import type { Provider } from '../model/provider.ts';
 import { lookUpOutside, type Sources } from './look-up.ts';
 import { readLastOperation, readRecords, type Archive } from './records.ts';
 
 export type Answerer = { readonly [T in Topic]: (request: RequestOf<T>) => Promise<AnswerTo<T>> };
+
+function asProblem(error: unknown): { problem: string } {
+  if (error instanceof Unreadable) return { problem: error.message };
+  throw error;
+}
 
 /** Connects each question that the engine can ask to whoever answers it. */
 export function answererFor(
@@ -14,14 +20,21 @@ export function answererFor(
   prepareChild: Answerer['prepareChild'],
 ): Answerer {
   const { store, cloud } = sources;
+  const asRole = (roleArn?: string): Cloud | undefined =>
+    roleArn === undefined ? undefined : cloud.asRole?.(roleArn);
   return {
     create: (request) => provider.create(request),
     update: (request) => provider.update(request),
     delete: (request) => provider.delete(request),
-    read: (request) => provider.read(request),
-    lookUp: ({ place, requests }) =>
-      Promise.all(requests.map((request) => lookUpOutside(sources, place, request))),
-    alarms: ({ place, arns }) => Promise.all(arns.map((arn) => cloud.alarmState(place, arn))),
+    read: (request) => (asRole(request.roleArn)?.provider ?? provider).read(request),
+    lookUp({ place, requests, roleArn }) {
+      const acting = { store, cloud: asRole(roleArn) ?? cloud };
+      return Promise.all(requests.map((request) => lookUpOutside(acting, place, request)));
+    },
+    alarms({ place, arns, roleArn }) {
+      const acting = asRole(roleArn) ?? cloud;
+      return Promise.all(arns.map((arn) => acting.alarmState(place, arn).catch(asProblem)));
+    },
     prepareChild,
     async child({ stackId }) {
       const last = await readLastOperation(store, stackId);

@@ -8,13 +8,16 @@ export function checkAlarms(run: Run, whenQuiet: () => void): void {
   const triggers = run.stack.settings.rollbackConfiguration?.RollbackTriggers ?? [];
   const arns = triggers.flatMap(({ Arn }) => Arn ?? []);
   if (arns.length === 0) return whenQuiet();
-  run.ask('alarms', { place: run.stack.place, arns }, (states) => {
+  const { place, settings } = run.stack;
+  run.ask('alarms', { place, arns, roleArn: settings.roleArn }, (states) => {
     const tripped = arns.filter((_, at) => states[at] === 'ALARM');
     const missing = arns.filter((_, at) => states[at] === undefined);
+    const unread = states.find((state) => typeof state === 'object');
     if (tripped.length > 0)
       abort(run, `The following rollback trigger(s) went to ALARM: [${tripped.join(', ')}]`);
     else if (missing.length > 0)
       abort(run, `The following rollback trigger(s) do not exist: [${missing.join(', ')}]`);
+    else if (unread) abort(run, `A rollback trigger cannot be watched. ${unread.problem}`);
     else whenQuiet();
   });
 }

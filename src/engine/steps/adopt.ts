@@ -33,7 +33,13 @@ export function callImport(run: Run, instance: Instance): void {
   assert(step.identifier !== undefined, 'an import step names what it adopts');
   run.journal.ask(
     'read',
-    { place, type, identifier: step.identifier, declared: declaration.properties },
+    {
+      place,
+      type,
+      identifier: step.identifier,
+      declared: declaration.properties,
+      roleArn: run.stack.settings.roleArn,
+    },
     (answer) => {
       if (answer.status === 'failed') {
         return fail(run, instance, { verb: 'IMPORT', reason: reasonFor(answer, step), declaration });

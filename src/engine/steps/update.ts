@@ -3,7 +3,7 @@ import type { Declaration, Instance, Step } from '../../model/instance.ts';
 import type { Progress, Updated } from '../../model/provider.ts';
 import { STACK_TYPE } from '../../model/stack.ts';
 import { denialOf } from '../../plan/stack-policy.ts';
-import { isJsonObject } from '../../template/json.ts';
+import { isJsonObject, type JsonObject } from '../../template/json.ts';
 import { deployChild } from '../nested/deploy.ts';
 import { undoChild } from '../nested/undo.ts';
 import { policyOf } from '../policy.ts';
@@ -21,6 +21,7 @@ import {
 } from './calls.ts';
 import { finishCreate, stampFor } from './create.ts';
 import { fail, reasonFor, settle } from './settle.ts';
+import { notesFor, unreachedBy } from './unsettled.ts';
 
 /** What the instance was declared as at the last stable state. */
 export function stableDeclaration(run: Run, { stable, declared }: Instance): Declaration {
@@ -38,7 +39,13 @@ export function redeclare(run: Run, instance: Instance, declared: Declaration): 
     : { epoch: run.stack.epoch, declared: stableDeclaration(run, instance) };
   const formerDependsOn =
     instance.type === STACK_TYPE ? (instance.attempted ?? instance.declared).dependsOn : undefined;
-  return settle(run, instance, { declared, stable, formerDependsOn, attempted: undefined });
+  return settle(run, instance, {
+    declared,
+    stable,
+    formerDependsOn,
+    attempted: undefined,
+    attemptedFrom: undefined,
+  });
 }
 
 export function startUpdate(
@@ -53,6 +60,10 @@ export function startUpdate(
   callUpdate(run, run.report(updating, 'UPDATE_IN_PROGRESS', { declaration: desired }));
 }
 
+function previousOf({ step, attempted, declared }: Instance): JsonObject {
+  return step?.override?.previous ?? (attempted ?? declared).properties;
+}
+
 export function callUpdate(run: Run, waiting: Instance): void {
   whenDue(run, waiting, (instance) => {
     const { token, state, reply, desired, override } = stepOf(instance);
@@ -65,7 +76,8 @@ export function callUpdate(run: Run, waiting: Instance): void {
       return undoChild(run, instance, { stable: stableDeclaration(run, instance), desired }, then);
     }
     const { UpdatePolicy } = desired.attributes;
-    const previous = override?.previous ?? (instance.attempted ?? instance.declared).properties;
+    const previous = previousOf(instance);
+    const { properties } = override ?? desired;
     const request = {
       ...addressOf(instance),
       identity: instance.identity,
@@ -73,8 +85,10 @@ export function callUpdate(run: Run, waiting: Instance): void {
       state,
       reply,
       owner: ownerOf(run, instance, desired),
-      properties: propertiesFor(run, instance, (override ?? desired).properties),
+      properties: propertiesFor(run, instance, properties),
       previous: propertiesFor(run, instance, previous),
+      unreached: unreachedBy(instance, previous, properties),
+      notes: notesFor(run, instance),
       previousTags: [...(instance.attempted?.stackTags ?? []), ...instance.declared.stackTags],
       updatePolicy: isJsonObject(UpdatePolicy) ? UpdatePolicy : undefined,
       rollingBack: run.phase === 'undo',
@@ -101,7 +115,11 @@ function replaced(run: Run, old: Instance, declared: Declaration, identity: Upda
 
 function onProgress(run: Run, asked: Instance, desired: Declaration, progress: Progress<Updated>): void {
   const step = stepOf(asked);
-  if (progress.status === 'pending') return callUpdate(run, keepWaiting(run, asked, progress));
+  if (progress.status === 'pending') {
+    const { notes: taken } = progress;
+    const noted = taken ? run.save(asked, { notes: { epoch: run.stack.epoch, taken } }) : asked;
+    return callUpdate(run, keepWaiting(run, noted, progress));
+  }
   if (progress.status === 'done' && progress.result.isReplacement)
     return replaced(run, asked, desired, progress.result);
   const instance = progress.status === 'done' ? run.save(asked, { identity: progress.result }) : asked;
@@ -113,5 +131,10 @@ function onProgress(run: Run, asked: Instance, desired: Declaration, progress: P
     return;
   }
   const reason = progress.status === 'failed' ? reasonFor(progress, step) : 'Resource update cancelled';
-  fail(run, run.save(instance, { attempted: desired }), { verb: 'UPDATE', reason, declaration: desired });
+  const attemptedFrom = [...(asked.attemptedFrom ?? []), previousOf(asked)];
+  fail(run, run.save(instance, { attempted: desired, attemptedFrom }), {
+    verb: 'UPDATE',
+    reason,
+    declaration: desired,
+  });
 }

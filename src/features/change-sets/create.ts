@@ -14,6 +14,7 @@ import { findStack } from '../stacks/find.ts';
 import { checkStackQuota, newStack } from '../stacks/new-stack.ts';
 import { checkUpdatable } from '../stacks/preview.ts';
 import { proposeRevision } from '../stacks/proposal.ts';
+import { asServiceRole } from '../stacks/service-role.ts';
 import { settingsFor } from '../stacks/settings.ts';
 import { revisionWrites } from '../templates/prepare.ts';
 import { assess } from './assess.ts';
@@ -73,13 +74,14 @@ export async function createChangeSet(
   if (namesake) throw new ApiError('AlreadyExistsException', `ChangeSet [${name}] already exists`);
 
   const settings = await settingsFor(backend, stack, input, caller);
-  const prepared = await proposeRevision(backend, stack, input, 'change-set');
+  const acting = asServiceRole(backend, { settings });
+  const prepared = await proposeRevision(acting, stack, input, 'change-set');
   const id = arnIn(stack.place, 'cloudformation', `changeSet/${name}/${backend.entropy.uuid()}`);
   const head = { id, name, stackId: stack.id, createdAt: backend.clock.now(), settings };
-  const nested = new NestedChangeSets(backend, head, !input.DisableValidation);
+  const nested = new NestedChangeSets(acting, head, !input.DisableValidation);
   const looksInside = input.IncludeNestedStacks && prepared.revision.failure === undefined;
   const children = looksInside ? await nested.outlooksOf(stack, prepared) : undefined;
-  const assessment = await assess(backend, stack, prepared, input, children);
+  const assessment = await assess(acting, stack, prepared, input, children);
   await checkStackQuota(backend, stack);
   const changeSet: ChangeSet = {
     ...head,

@@ -17,6 +17,7 @@ import type { Backend } from '../backend.ts';
 import { invalid } from '../requests/refusals.ts';
 import { currentInstances } from '../stacks/deployed.ts';
 import { requireStack } from '../stacks/find.ts';
+import { asServiceRole } from '../stacks/service-role.ts';
 import { livesInCloud, observeAll } from './observe.ts';
 import { driftResultsOf, shownDrift } from './results.ts';
 
@@ -79,7 +80,7 @@ export async function detectStackDrift(
   const logicalIds = new Set(input.LogicalResourceIds?.length ? input.LogicalResourceIds : deployed.keys());
   const instances = [...logicalIds].map((logicalId) => instanceIn(stack, deployed, logicalId));
   const earlier = await driftResultsOf(backend, stack);
-  const results = await check(backend, instances, earlier);
+  const results = await check(asServiceRole(backend, stack), instances, earlier);
 
   const latest = new Map([...earlier, ...results.map((result) => [result.id, result] as const)]);
   const currentIds = new Set([...deployed.values()].map(({ id }) => id));
@@ -115,7 +116,11 @@ export async function detectStackResourceDrift(
   const instance = instanceIn(stack, await currentInstances(backend, stack), input.LogicalResourceId ?? '');
   if (!livesInCloud(instance.type))
     throw invalid(`Drift detection is not supported for ResourceType [${instance.type}].`);
-  const [result] = await check(backend, [instance], await driftResultsOf(backend, stack));
+  const [result] = await check(
+    asServiceRole(backend, stack),
+    [instance],
+    await driftResultsOf(backend, stack),
+  );
   assert(result, 'a resource in the cloud always has a result');
   await backend.store.commit([put('resourceDrifts', result)]);
   return { StackResourceDrift: shownDrift(instance, result) };

@@ -1,6 +1,6 @@
 import { jsonIn } from '../../catalog/schema/text.ts';
 import { isCustomResource } from '../../model/custom-resource.ts';
-import type { Instance } from '../../model/instance.ts';
+import { isHeld, type Instance } from '../../model/instance.ts';
 import { STACK_TYPE } from '../../model/stack.ts';
 import { compareWithLive, irreversibleAmong, propertyOf } from '../../plan/drift/compare.ts';
 import type { Observation } from '../../plan/drift/observation.ts';
@@ -11,6 +11,7 @@ import { isJsonObject, own, type JsonObject } from '../../template/json.ts';
 import { sameValue } from '../../template/value.ts';
 import type { Backend } from '../backend.ts';
 import { inBatches } from '../requests/batches.ts';
+import { withoutAttachments } from './attachments.ts';
 
 /** Whether resources of a type are in the cloud, so that they can be read, checked for drift and imported. */
 export function livesInCloud(type: string): boolean {
@@ -35,7 +36,11 @@ async function leftByRollback(
   );
 }
 
-async function observe(backend: Backend, instance: Instance): Promise<Observation> {
+async function observe(
+  backend: Backend,
+  instance: Instance,
+  siblings: () => Promise<Instance[]>,
+): Promise<Observation> {
   const { place, type, identity, declared } = instance;
   const answer = await backend.cloud.provider.read({
     place,
@@ -47,7 +52,7 @@ async function observe(backend: Backend, instance: Instance): Promise<Observatio
     return answer.code === 'NotFound' ? { status: 'DELETED' } : { status: 'UNKNOWN', reason: answer.message };
   }
   const facts = factsOf(backend.catalog, type);
-  const live = answer.result.properties;
+  const live = await withoutAttachments(instance, answer.result.properties, siblings);
   const found = compareWithLive(facts, declared, live);
   const edit = { before: live, after: declared.properties, region: place.region };
   const irreversible = irreversibleAmong(facts, found.differences.map(propertyOf), edit);
@@ -67,7 +72,16 @@ export async function observeAll(
   instances: Iterable<Instance>,
 ): Promise<Map<string, Observation>> {
   const readable = [...instances].filter(({ type }) => livesInCloud(type));
+  // The instances are of one stack, but need not be all of it.
+  let whole: Promise<Instance[]> | undefined;
+  const siblingsOf =
+    ({ stackId }: Instance) =>
+    async (): Promise<Instance[]> =>
+      (await (whole ??= backend.store.find('instances', { stackId }))).filter(isHeld);
   return new Map(
-    await inBatches(readable, async (each) => [each.logicalId, await observe(backend, each)] as const),
+    await inBatches(
+      readable,
+      async (each) => [each.logicalId, await observe(backend, each, siblingsOf(each))] as const,
+    ),
   );
 }

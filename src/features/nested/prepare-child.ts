@@ -9,6 +9,7 @@ import { invalid } from '../requests/refusals.ts';
 import { currentInstances } from '../stacks/deployed.ts';
 import { checkStackQuota, newStack } from '../stacks/new-stack.ts';
 import { proposeRevision, type ProposalInput } from '../stacks/proposal.ts';
+import { asServiceRole } from '../stacks/service-role.ts';
 import { revisionWrites } from '../templates/prepare.ts';
 import { validateDeployment } from '../validation/validate.ts';
 import { checkDescentEnds, lineageOf } from './lineage.ts';
@@ -115,7 +116,7 @@ export async function prepareChild(
   request: ChildRequest,
 ): Promise<PreparedChild | { problem: string }> {
   try {
-    return await prepare(backend, request);
+    return await prepare(asServiceRole(backend, request.parent), request);
   } catch (error) {
     if (error instanceof ApiError) return { problem: error.message };
     throw error;

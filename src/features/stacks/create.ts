@@ -10,6 +10,7 @@ import { checkStackName, checkStackQuota, newStack } from './new-stack.ts';
 import { earlierAttempt, launch, started } from './operations.ts';
 import { proposeRevision } from './proposal.ts';
 import { checkPolicyFits, readPolicy } from './protection.ts';
+import { asServiceRole } from './service-role.ts';
 import { settingsFor } from './settings.ts';
 
 export function onFailureOf(choice: OnFailure | undefined, disableRollback: boolean): Operation['onFailure'] {
@@ -36,7 +37,8 @@ export async function createStack(
   }
   const stack = existing ?? newStack(backend, caller, name);
   const settings = await settingsFor(backend, stack, input, caller);
-  const prepared = await proposeRevision(backend, stack, input);
+  const acting = asServiceRole(backend, { settings });
+  const prepared = await proposeRevision(acting, stack, input);
   const policySource = {
     member: 'StackPolicy',
     body: input.StackPolicyBody,
@@ -46,7 +48,7 @@ export async function createStack(
   if (!prepared.revision.failure) checkPolicyFits(policy, prepared.blueprint.scope.template);
   const findings = input.DisableValidation
     ? undefined
-    : await validateDeployment(backend, stack, prepared, new Map());
+    : await validateDeployment(acting, stack, prepared, new Map());
   await checkStackQuota(backend, stack);
 
   const onFailure = onFailureOf(input.OnFailure, settings.disableRollback);

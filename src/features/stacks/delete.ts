@@ -10,6 +10,7 @@ import { findStack } from './find.ts';
 import { earlierAttempt, lastOperationOf, launch } from './operations.ts';
 import { checkUnprotected } from './protection.ts';
 import { roleFor } from './settings.ts';
+import { checkDeleteCanSnapshot } from './snapshots.ts';
 
 async function checkWayOut(backend: Backend, stack: Stack, input: DeleteStackInput): Promise<void> {
   const { RetainResources: retained = [], DeletionMode: mode } = input;
@@ -56,6 +57,7 @@ export async function deleteStack(
     throw invalid(`Stack [${stack.name}] cannot be deleted while in status ${stack.status}`);
   }
   await checkWayOut(backend, stack, input);
+  await checkDeleteCanSnapshot(backend, stack);
   const settings = {
     ...stack.settings,
     roleArn: await roleFor(backend, stack, input.RoleARN, caller),

@@ -14,6 +14,7 @@ import type { Backend } from '../backend.ts';
 import { observeAll } from '../drift/observe.ts';
 import { invalid } from '../requests/refusals.ts';
 import { currentInstances } from './deployed.ts';
+import { checkUpdateCanSnapshot } from './snapshots.ts';
 
 const UPDATABLE: readonly StackStatus[] = [
   'CREATE_COMPLETE',
@@ -127,6 +128,7 @@ export async function preview(
   const expected = observations
     ? forecastReverting(comparison, outside, { observations, at: backend.clock.now() })
     : { forecast: forecast(comparison, outside) };
+  await checkUpdateCanSnapshot(backend, expected.forecast.changes);
   const changesAnything =
     !before || expected.forecast.changes.length > 0 || isHalfDone(stack) || changesStackItself(before, after);
   return { ...expected, changesAnything, deployed };

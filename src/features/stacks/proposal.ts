@@ -37,8 +37,10 @@ async function sourceFor(
   stack: Stack,
   input: ProposalInput,
 ): Promise<RevisionRequest['source']> {
+  // On AWS the caller fetches the template that it names, and the service role those of nested stacks.
+  const reader = stack.parentId === undefined ? backend.cloud.asRole?.(undefined) : undefined;
   if (!input.UsePreviousTemplate)
-    return { original: await readTemplateSource(backend.cloud, stack.place, input) };
+    return { original: await readTemplateSource(reader ?? backend.cloud, stack.place, input) };
   if (input.TemplateBody !== undefined || input.TemplateURL !== undefined) {
     throw invalid('You cannot specify both usePreviousTemplate and Template Body/Template URL.');
   }

@@ -11,6 +11,7 @@ import { earlierAttempt, launch, started } from './operations.ts';
 import { checkRollbackStaysOff, checkUpdatable, preview } from './preview.ts';
 import { proposeRevision } from './proposal.ts';
 import { checkPolicyFits, readPolicy } from './protection.ts';
+import { asServiceRole } from './service-role.ts';
 import { settingsFor } from './settings.ts';
 
 /**
@@ -37,7 +38,8 @@ export async function updateStack(
   checkUpdatable(stack);
   const settings = await settingsFor(backend, stack, input, caller);
   checkRollbackStaysOff(stack, settings.disableRollback);
-  const prepared = await proposeRevision(backend, stack, input);
+  const acting = asServiceRole(backend, { settings });
+  const prepared = await proposeRevision(acting, stack, input);
 
   const nextPolicy = await readPolicy(backend, stack, {
     member: 'StackPolicy',
@@ -51,7 +53,7 @@ export async function updateStack(
   });
   if (!prepared.revision.failure) checkPolicyFits(nextPolicy, prepared.blueprint.scope.template);
 
-  const { changesAnything, deployed } = await preview(backend, stack, prepared);
+  const { changesAnything, deployed } = await preview(acting, stack, prepared);
   // AWS accepts a template with a transform even when nothing differs.
   if (!changesAnything && prepared.text.processed === undefined)
     throw invalid('No updates are to be performed.');
@@ -59,7 +61,7 @@ export async function updateStack(
     await checkStoredPolicyFits(backend, stack, prepared);
   const findings = input.DisableValidation
     ? undefined
-    : await validateDeployment(backend, stack, prepared, deployed);
+    : await validateDeployment(acting, stack, prepared, deployed);
 
   return launch(
     backend,

@@ -21,16 +21,29 @@ export function isTransient(error: unknown): boolean {
   return (status >= 500 && status !== 501) || errorName(error) === 'RequestTimeout';
 }
 
+/** Errors that repeats met after an attempt whose outcome is not known. */
+const metByRepeats = new WeakSet<Error>();
+
+/** Whether a call that failed may all the same have taken effect. */
+export function isInDoubt(error: unknown): boolean {
+  if (error instanceof Error && metByRepeats.has(error)) return true;
+  if (error instanceof CallError) return error.failure === 'GeneralServiceException';
+  return isTransient(error) && failureCode(error) !== 'Throttling';
+}
+
 /** Each pause is drawn from the upper half of a span that doubles, so the attempts last at least ten seconds. */
 export async function withBackOff<Answer>(
   { clock, entropy }: { readonly clock: Clock; readonly entropy: Entropy },
   attempt: () => Promise<Answer>,
   { once = false }: CallOptions = {},
 ): Promise<Answer> {
+  let mayHaveActed = false;
   for (let made = 1; ; made++) {
     try {
       return await attempt();
     } catch (error) {
+      if (mayHaveActed && error instanceof Error) metByRepeats.add(error);
+      mayHaveActed = isInDoubt(error);
       const mayRepeat = once ? failureCode(error) === 'Throttling' : isTransient(error);
       if (!mayRepeat || made === MOST_ATTEMPTS) throw error;
     }

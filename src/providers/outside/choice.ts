@@ -1,5 +1,5 @@
 import type { Catalog } from '../../catalog/facts.ts';
-import type { Failed, Owner, Provider } from '../../model/provider.ts';
+import type { Failed, Owner, Provider, UpdateRequest } from '../../model/provider.ts';
 import { listed } from '../../template/diagnostic.ts';
 import type { JsonObject } from '../../template/json.ts';
 import type { Place } from '../../template/place.ts';
@@ -42,13 +42,25 @@ async function choose<Answer extends { readonly status: string }>(
   return { ...failed, message: `${failed.message} ${reason}` };
 }
 
+/** Both kinds of provider apply only what differs, so what a failed update may not have reached must differ. */
+function withUnreached(request: UpdateRequest): UpdateRequest {
+  const { previous, unreached } = request;
+  if (!unreached) return request;
+  const entries = Object.entries({ ...previous, ...unreached }).filter(([, value]) => value !== null);
+  return { ...request, previous: Object.fromEntries(entries) };
+}
+
 /** A type's direct provider where that can apply every property, and otherwise Cloud Control. */
 export function outsideProvider(ports: ChoicePorts): Provider {
   return {
     create: (request) => choose(ports, request, [request.properties], (chosen) => chosen.create(request)),
     // A property that leaves the template must be reset, which only who can apply it can do.
-    update: (request) =>
-      choose(ports, request, [request.properties, request.previous], (chosen) => chosen.update(request)),
+    update(asked) {
+      const request = withUnreached(asked);
+      return choose(ports, request, [request.properties, request.previous], (chosen) =>
+        chosen.update(request),
+      );
+    },
     // Only a direct provider can take a snapshot.
     delete: (request) =>
       choose(ports, request, request.snapshot ? [] : [request.properties], (chosen) =>

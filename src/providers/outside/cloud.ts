@@ -1,9 +1,12 @@
 import type { Catalog } from '../../catalog/facts.ts';
 import { Unreadable, type Cloud } from '../../model/cloud.ts';
 import type { Functions } from '../../model/functions.ts';
-import { failureOf } from './aws.ts';
+import type { Owner } from '../../model/provider.ts';
+import type { Place } from '../../template/place.ts';
+import { failureOf, type Aws } from './aws.ts';
 import { outsideProvider } from './choice.ts';
 import { connect, type ConnectionOptions } from './connection.ts';
+import { directProviders } from './direct/index.ts';
 import { outsideFunctions } from './functions.ts';
 import { alarmState, holdsContent, readObject, readParameter, readSecret } from './reads.ts';
 
@@ -38,34 +41,31 @@ export function createOutsideCloud(options: OutsideCloudOptions): OutsideCloud {
     warn(error.message);
     return undefined;
   };
-  const storedValues = (roleArn?: string): Pick<Cloud, 'readParameter' | 'readSecret'> => ({
-    readParameter: (place, name, version) =>
-      reading(`the parameter ${name}`, readParameter(connection.aws(place, roleArn), name, version)),
-    readSecret: (place, reference) =>
-      reading(`the secret ${reference.secretId}`, readSecret(connection.aws(place, roleArn), reference)),
-  });
+  const cloudAs = (roleArn?: string): Cloud => {
+    const aws = (place: Place, owner?: Owner): Aws => connection.aws(place, owner?.roleArn ?? roleArn);
+    return {
+      embedded: false,
+      endpoint: options.endpoint,
+      provider: outsideProvider({ aws, now: () => clock.now(), catalog, cloudControlOnly }),
+      asRole: cloudAs,
+      canSnapshot: (type) => !cloudControlOnly && directProviders.has(type),
+      readParameter: (place, name, version) =>
+        reading(`the parameter ${name}`, readParameter(aws(place), name, version)),
+      readSecret: (place, reference) =>
+        reading(`the secret ${reference.secretId}`, readSecret(aws(place), reference)),
+      readObject: (place, bucket, key, versionId) =>
+        reading(`s3://${bucket}/${key}`, readObject(aws(place), bucket, key, versionId)),
+      alarmState: (place, arn) => reading(`the alarm ${arn}`, alarmState(aws(place), arn)),
+      async holdsContent(address) {
+        const call = holdsContent(aws(address.place), address);
+        return (await reading(`what ${address.identifier} holds`, call).catch(warned)) ?? false;
+      },
+    };
+  };
 
   return {
-    embedded: false,
-    endpoint: options.endpoint,
-    provider: outsideProvider({
-      aws: (place, owner) => connection.aws(place, owner?.roleArn),
-      now: () => clock.now(),
-      catalog,
-      cloudControlOnly,
-    }),
+    ...cloudAs(),
     functions: outsideFunctions(connection),
-    ...storedValues(),
-    asRole: storedValues,
-    readObject: (place, bucket, key, versionId) =>
-      reading(`s3://${bucket}/${key}`, readObject(connection.aws(place), bucket, key, versionId)),
-    // An alarm that cannot be read counts as missing, which stops the operation that it guards.
-    alarmState: (place, arn) =>
-      reading(`the alarm ${arn}`, alarmState(connection.aws(place), arn)).catch(warned),
-    async holdsContent(address) {
-      const call = holdsContent(connection.aws(address.place), address);
-      return (await reading(`what ${address.identifier} holds`, call).catch(warned)) ?? false;
-    },
     account: (region) => reading("the cloud's account", connection.account(region)),
     close: () => connection.close(),
   };

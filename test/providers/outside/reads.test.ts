@@ -72,12 +72,11 @@ test("a secret is read with the stack's role, and a denial fails the step in the
   expect(made()).toMatchObject([{ operation: 'GetSecretValue', key: 'ROLE1' }]);
 });
 
-test('a parameter that is denied is a problem of the operation, and an alarm counts as missing', async () => {
-  const { cloud, warnings } = faked(() => refusal(400, 'AccessDeniedException', 'Not for you.'));
+test('a parameter that is denied is a problem of the operation, and a denied alarm is not taken for missing', async () => {
+  const { cloud } = faked(() => refusal(400, 'AccessDeniedException', 'Not for you.'));
   const { problem } = await lookUpOutside({ cloud }, HERE, { kind: 'parameter', key: 'k', name: '/colour' });
   expect(problem).toContain('Not for you.');
-  expect(await cloud.alarmState(HERE, ALARM)).toBeUndefined();
-  expect(warnings).toEqual([expect.stringContaining(ALARM)]);
+  await expect(cloud.alarmState(HERE, ALARM)).rejects.toThrow('Not for you.');
 });
 
 test("a custom resource's request goes to the cloud's function or topic", async () => {

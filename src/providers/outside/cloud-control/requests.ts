@@ -1,7 +1,7 @@
 import type { ProgressEvent } from '@aws-sdk/client-cloudcontrol';
 import type { Failed, FailureCode, Pending } from '../../../model/provider.ts';
 import type { Json } from '../../../template/json.ts';
-import { failureOf, type Aws } from '../aws.ts';
+import { errorName, failureOf, type Aws } from '../aws.ts';
 import { isTransient, Unanswered } from '../back-off.ts';
 import type { Edit } from './patch.ts';
 
@@ -78,7 +78,9 @@ export async function follow(
   } catch (error) {
     // To give up on a request that may be running would leave its resource without a record.
     const mayBeRunning = RequestToken ? isTransient(error) : error instanceof Unanswered;
-    return (mayBeRunning ? afterMiss(tracking, now()) : undefined) ?? failureOf(error);
+    // A resource takes one request at a time.
+    const isQueued = errorName(error) === 'ConcurrentOperationException';
+    return (mayBeRunning || isQueued ? afterMiss(tracking, now()) : undefined) ?? failureOf(error);
   }
   const known = { ...tracking, requestToken: event.RequestToken ?? RequestToken ?? '' };
   const isRunning = ['PENDING', 'IN_PROGRESS', 'CANCEL_IN_PROGRESS'].includes(event.OperationStatus ?? '');

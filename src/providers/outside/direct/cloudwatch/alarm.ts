@@ -1,5 +1,6 @@
 import type { PutMetricAlarmInput } from '@aws-sdk/client-cloudwatch';
-import type { Existing } from '../shape/definition.ts';
+import { CallError } from '../../aws.ts';
+import type { Creation, Existing } from '../shape/definition.ts';
 import { define } from '../shape/registry.ts';
 import { tagList, tagMap } from '../shape/tags.ts';
 import { pick } from '../shape/values.ts';
@@ -39,11 +40,21 @@ function arnOf({ found }: Existing<Alarm>): string {
   return String(found.attributes?.Arn);
 }
 
+/** Composite alarms share their names with metric alarms, and are described only when asked for. */
+async function nameIfFree({ aws, properties: { AlarmName } }: Creation<Alarm>): Promise<string> {
+  const { CompositeAlarms = [] } = await aws.cloudwatch('DescribeAlarms', {
+    AlarmNames: [AlarmName],
+    AlarmTypes: ['CompositeAlarm'],
+  });
+  if (CompositeAlarms.length === 0) return AlarmName;
+  throw new CallError('AlreadyExists', `A composite alarm named ${AlarmName} already exists.`);
+}
+
 export const alarm = define<Alarm>({
   applies: ['AlarmName'],
   missing: ['ResourceNotFound', 'ResourceNotFoundException'],
-  recovery: { by: 'name-and-tag', id: ({ properties }) => properties.AlarmName },
-  passes: ({ name }) => name === 'ConcurrentModificationException',
+  recovery: { by: 'name-and-tag', id: nameIfFree },
+  passes: ({ name }) => name === 'ConcurrentModificationException' || name === 'ConflictException',
 
   async create({ aws, properties, tags }) {
     await aws.cloudwatch('PutMetricAlarm', {

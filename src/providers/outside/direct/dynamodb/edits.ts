@@ -1,5 +1,7 @@
 import type { GlobalSecondaryIndex, OnDemandThroughput, UpdateTableInput } from '@aws-sdk/client-dynamodb';
 import { isDeepStrictEqual } from 'node:util';
+import { sameValue, type Value } from '../../../../template/value.ts';
+import { CallError } from '../../aws.ts';
 import type { Change, Setting } from '../shape/definition.ts';
 import { unlessEmpty } from '../shape/values.ts';
 import { encryptionOf, liveOf, withoutZeroCapacity, type Table } from './model.ts';
@@ -68,7 +70,9 @@ function capacityEdit(
 
 function billingEdit(change: Change<Table>, live: Table): Edit {
   const BillingMode = change.properties.BillingMode ?? 'PROVISIONED';
-  const switches = BillingMode !== live.BillingMode;
+  // A mode that was switched from outside stays, unless the template changes the mode too.
+  const switches =
+    BillingMode !== live.BillingMode && BillingMode !== (change.previous.BillingMode ?? 'PROVISIONED');
   if (BillingMode === 'PAY_PER_REQUEST') return switches && { BillingMode };
   const capacity = capacityEdit(change, live, (wanted, before, now) => {
     const { ProvisionedThroughput } = wanted;
@@ -79,24 +83,43 @@ function billingEdit(change: Change<Table>, live: Table): Edit {
   return switches ? { ...capacity, BillingMode } : capacity;
 }
 
+function definitionOf({ KeySchema, Projection }: GlobalSecondaryIndex): Value {
+  const included = Projection?.NonKeyAttributes?.toSorted() ?? [];
+  const keys = KeySchema?.map(({ AttributeName, KeyType }) => `${AttributeName} ${KeyType}`) ?? [];
+  return [keys, Projection?.ProjectionType ?? '', included];
+}
+
+/** The names of the indexes that an update makes. One that was made from outside is taken as it is, if it fits. */
+async function noteNewIndexes(change: Change<Table>): Promise<string[]> {
+  const { properties, previous, noted = [] } = change;
+  const names = [...(noted as string[])];
+  for (const index of properties.GlobalSecondaryIndexes ?? []) {
+    const namesake = indexNamed(liveOf(change), index);
+    if (!namesake) names.push(index.IndexName ?? '');
+    else if (!indexNamed(previous, index) && !sameValue(definitionOf(namesake), definitionOf(index))) {
+      const message = `The table already has an index ${index.IndexName}, with other keys or another projection. Give the new one another IndexName.`;
+      throw new CallError('AlreadyExists', message);
+    }
+  }
+  return names;
+}
+
+function dropIndex({ properties, previous, hasNotes, noted = [] }: Change<Table>, live: Table): Edit {
+  const dropped = previous.GlobalSecondaryIndexes?.filter(
+    ({ IndexName = '' }) => !hasNotes || (noted as string[]).includes(IndexName),
+  ).find((index) => indexNamed(live, index) && !indexNamed(properties, index));
+  if (!dropped) return undefined;
+  const AttributeDefinitions = properties.AttributeDefinitions?.filter(({ AttributeName }) =>
+    live.AttributeDefinitions?.some((each) => each.AttributeName === AttributeName),
+  );
+  return {
+    AttributeDefinitions,
+    GlobalSecondaryIndexUpdates: [{ Delete: { IndexName: dropped.IndexName } }],
+  };
+}
+
 export const EDITS: readonly Setting<Table>[] = [
-  edit(
-    ['GlobalSecondaryIndexes'],
-    ({ properties, previous }, live) => {
-      const dropped = previous.GlobalSecondaryIndexes?.find(
-        (index) => indexNamed(live, index) && !indexNamed(properties, index),
-      );
-      if (!dropped) return undefined;
-      const AttributeDefinitions = properties.AttributeDefinitions?.filter(({ AttributeName }) =>
-        live.AttributeDefinitions?.some((each) => each.AttributeName === AttributeName),
-      );
-      return {
-        AttributeDefinitions,
-        GlobalSecondaryIndexUpdates: [{ Delete: { IndexName: dropped.IndexName } }],
-      };
-    },
-    { repeated: true },
-  ),
+  { ...edit(['GlobalSecondaryIndexes'], dropIndex, { repeated: true }), note: noteNewIndexes },
   edit(['BillingMode', 'ProvisionedThroughput', 'GlobalSecondaryIndexes'], billingEdit),
   edit(
     ['OnDemandThroughput', 'GlobalSecondaryIndexes'],

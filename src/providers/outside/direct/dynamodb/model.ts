@@ -106,5 +106,6 @@ export function foundIn(live: TableDescription): Found {
     },
     attributes: { Arn: live.TableArn, StreamArn: stream?.StreamEnabled ? live.LatestStreamArn : undefined },
     busy: busyWith(live),
+    createdAt: live.CreationDateTime?.getTime(),
   };
 }

@@ -1,9 +1,30 @@
+import { CallError, errorName, failureOf } from '../../aws.ts';
+import type { Patience } from '../shape/definition.ts';
 import { define } from '../shape/registry.ts';
 import { tagList, tagMap } from '../shape/tags.ts';
 import { allPages, pick, unlessEmpty } from '../shape/values.ts';
 import { EDITS } from './edits.ts';
 import { FEATURES } from './features.ts';
 import { arnOf, encryptionOf, foundIn, PLAIN, withoutZeroCapacity, type Table } from './model.ts';
+
+/** An account may tag five times a second, and is told so with the error that other calls use for a quota. */
+class TaggedTooOften extends CallError {}
+
+function explainRate(error: unknown): never {
+  throw errorName(error) === 'LimitExceededException'
+    ? new TaggedTooOften('Throttling', failureOf(error).message)
+    : error;
+}
+
+function passes(error: Error): boolean | Patience {
+  const { name, message } = error;
+  // Time to live takes one change an hour, so the rollback of a change has to wait.
+  if (/Time to live has been modified multiple times/i.test(message)) return 'hourly';
+  // Tables with indexes are made only so many at a time.
+  if (name === 'LimitExceededException') return /simultaneous|concurrent/i.test(message) && 'slowly';
+  if (name === 'ResourceInUseException') return !message.includes('already exists');
+  return name === 'ContinuousBackupsUnavailableException' || error instanceof TaggedTooOften;
+}
 
 export const table = define<Table>({
   applies: ['TableName', 'KeySchema', 'LocalSecondaryIndexes'],
@@ -18,10 +39,7 @@ export const table = define<Table>({
   checksEdits: true,
   // Filling a new index of a large table takes hours.
   timeoutMinutes: 24 * 60,
-  passes: ({ name, message }) =>
-    name === 'ContinuousBackupsUnavailableException' ||
-    (name === 'ResourceInUseException' && !message.includes('already exists')) ||
-    (name === 'LimitExceededException' && /simultaneous|concurrent/i.test(message)),
+  passes,
 
   async create({ aws, properties, tags }) {
     const { TableName, StreamSpecification: stream } = properties;
@@ -52,8 +70,10 @@ export const table = define<Table>({
       });
       return tagMap(tags);
     },
-    add: (it, tags) => it.aws.dynamodb('TagResource', { ResourceArn: arnOf(it), Tags: tagList(tags) }),
-    remove: (it, TagKeys) => it.aws.dynamodb('UntagResource', { ResourceArn: arnOf(it), TagKeys }),
+    add: (it, tags) =>
+      it.aws.dynamodb('TagResource', { ResourceArn: arnOf(it), Tags: tagList(tags) }).catch(explainRate),
+    remove: (it, TagKeys) =>
+      it.aws.dynamodb('UntagResource', { ResourceArn: arnOf(it), TagKeys }).catch(explainRate),
   },
 
   async delete({ aws, id: TableName, found }) {

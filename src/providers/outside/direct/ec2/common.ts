@@ -1,6 +1,6 @@
 import type { Filter, ResourceType, Tag, TagSpecification } from '@aws-sdk/client-ec2';
 import { errorName, type Aws } from '../../aws.ts';
-import type { Creation, Patience, Tagger } from '../shape/definition.ts';
+import type { Creation, Definition, Page, Patience, Tagger } from '../shape/definition.ts';
 import { MARK, tagList, tagMap } from '../shape/tags.ts';
 import { allPages } from '../shape/values.ts';
 
@@ -17,16 +17,28 @@ export function tagged(
   return { ResourceType, Tags: tagList(tags) };
 }
 
-/** The first id on any page of a search for a create's mark. A filtered page may be empty and not the last. */
-export async function findMarked(
-  { token }: Pick<Creation<unknown>, 'token'>,
-  search: (input: {
-    Filters: Filter[];
-    NextToken?: string;
-  }) => Promise<readonly [(string | undefined)[] | undefined, string | undefined]>,
-): Promise<string | undefined> {
-  const [id] = await allPages((NextToken) => search({ ...filters({ [`tag:${MARK}`]: token }), NextToken }));
-  return id;
+/** One page of the ids that a describe call gives. */
+export type Pager = (
+  aws: Aws,
+  input: { Filters?: Filter[]; MaxResults?: number; NextToken?: string },
+) => Promise<Page>;
+
+/** A type's list, and its search for a create's mark. A filtered page may be empty and not the last. */
+export function foundThrough(
+  pager: Pager,
+  { sendsToken = false } = {},
+): Pick<Definition<unknown>, 'list' | 'recovery'> {
+  async function find({ aws, token }: Creation<unknown>): Promise<string | undefined> {
+    const [id] = await allPages(async (NextToken) => {
+      const { ids, nextToken } = await pager(aws, { ...filters({ [`tag:${MARK}`]: token }), NextToken });
+      return [[...ids], nextToken];
+    });
+    return id;
+  }
+  return {
+    list: ({ aws }, NextToken) => pager(aws, { MaxResults: PAGE_SIZE, NextToken }),
+    recovery: { by: 'search', find, sendsToken },
+  };
 }
 
 export async function defaultGroupOf(aws: Aws, vpcId: string): Promise<string[]> {

@@ -81,6 +81,7 @@ export const gatewayAttachment = define<Attachment>({
   recovery: {
     by: 'name',
     id: async ({ aws, properties }) => (await attachedAt(aws, idOf(properties))) && idOf(properties),
+    resembles: ({ properties }, found) => gatewayIn(found.properties) === gatewayIn(properties),
   },
 
   async create({ aws, properties }) {

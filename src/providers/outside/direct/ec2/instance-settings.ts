@@ -1,6 +1,7 @@
 import type { InstanceAttributeName } from '@aws-sdk/client-ec2';
 import { CallError, type Output } from '../../aws.ts';
 import type { Change, Existing, Next, Setting } from '../shape/definition.ts';
+import { jsonOf, pick } from '../shape/values.ts';
 import { defaultGroupOf, filters } from './common.ts';
 import { profileNamed, type Instance } from './instance-model.ts';
 import { liveInstance, readMappings } from './instance-reading.ts';
@@ -113,15 +114,19 @@ export const runningSettings: Setting<Instance>[] = [
   {
     properties: ['MetadataOptions'],
     inCreate: true,
-    async apply({ aws, id, properties, previous }) {
+    note: async ({ found, noted }) =>
+      noted ??
+      jsonOf(
+        pick((found.properties as Instance).MetadataOptions ?? {}, ['HttpTokens', 'HttpPutResponseHopLimit']),
+      ),
+    async apply({ aws, id, properties, hasNotes, noted }) {
       await aws.ec2('ModifyInstanceMetadataOptions', {
         InstanceId: id,
         HttpEndpoint: 'enabled',
         HttpProtocolIpv6: 'disabled',
         InstanceMetadataTags: 'disabled',
-        // The image and the account have a say in these two, so they change only if the template had them.
-        HttpPutResponseHopLimit: previous.MetadataOptions?.HttpPutResponseHopLimit && 1,
-        HttpTokens: previous.MetadataOptions?.HttpTokens && 'optional',
+        // The image and the account decide the defaults of the tokens and the hop limit, so only a rollback resets those.
+        ...(hasNotes && (noted as Instance['MetadataOptions'])),
         ...properties.MetadataOptions,
       });
     },

@@ -1,6 +1,6 @@
 import type { Reservation } from '@aws-sdk/client-ec2';
 import { define } from '../shape/registry.ts';
-import { ec2Tags, findMarked, PAGE_SIZE, passesInEc2 } from './common.ts';
+import { ec2Tags, foundThrough, passesInEc2, type Pager } from './common.ts';
 import { launchOf, type Instance } from './instance-model.ts';
 import { foundOf, liveInstance } from './instance-reading.ts';
 import { restartSettings } from './instance-restart.ts';
@@ -12,6 +12,11 @@ const PROFILE_NOT_READY = /Invalid IAM Instance Profile|has no associated IAM Ro
 function idsIn(reservations: Reservation[] = []): (string | undefined)[] {
   return reservations.flatMap(({ Instances = [] }) => Instances.map(({ InstanceId }) => InstanceId));
 }
+
+const pager: Pager = async (aws, input) => {
+  const page = await aws.ec2('DescribeInstances', input);
+  return { ids: idsIn(page.Reservations), nextToken: page.NextToken };
+};
 
 export const instance = define<Instance>({
   applies: [
@@ -38,14 +43,7 @@ export const instance = define<Instance>({
   timeoutMinutes: 30,
   settings: [...restartSettings, ...runningSettings],
   tags: ec2Tags,
-  recovery: {
-    by: 'search',
-    find: (creation) =>
-      findMarked(creation, async (input) => {
-        const page = await creation.aws.ec2('DescribeInstances', input);
-        return [idsIn(page.Reservations), page.NextToken];
-      }),
-  },
+  ...foundThrough(pager, { sendsToken: true }),
 
   passes(error) {
     if (PROFILE_NOT_READY.test(error.message)) return true;
@@ -67,10 +65,5 @@ export const instance = define<Instance>({
 
   async delete({ aws, id }) {
     await aws.ec2('TerminateInstances', { InstanceIds: [id] });
-  },
-
-  async list({ aws }, NextToken) {
-    const page = await aws.ec2('DescribeInstances', { MaxResults: PAGE_SIZE, NextToken });
-    return { ids: idsIn(page.Reservations), nextToken: page.NextToken };
   },
 });

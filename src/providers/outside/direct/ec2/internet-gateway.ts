@@ -1,5 +1,13 @@
 import { define } from '../shape/registry.ts';
-import { ec2Tags, findMarked, PAGE_SIZE, passesInEc2, tagged } from './common.ts';
+import { ec2Tags, foundThrough, passesInEc2, tagged, type Pager } from './common.ts';
+
+const pager: Pager = async (aws, input) => {
+  const page = await aws.ec2('DescribeInternetGateways', input);
+  return {
+    ids: page.InternetGateways?.map(({ InternetGatewayId }) => InternetGatewayId) ?? [],
+    nextToken: page.NextToken,
+  };
+};
 
 export const internetGateway = define<object>({
   applies: [],
@@ -7,14 +15,7 @@ export const internetGateway = define<object>({
   passes: passesInEc2,
   settings: [],
   tags: ec2Tags,
-  recovery: {
-    by: 'search',
-    find: (creation) =>
-      findMarked(creation, async (input) => {
-        const page = await creation.aws.ec2('DescribeInternetGateways', input);
-        return [page.InternetGateways?.map(({ InternetGatewayId }) => InternetGatewayId), page.NextToken];
-      }),
-  },
+  ...foundThrough(pager),
 
   async create(creation) {
     const input = { TagSpecifications: [tagged('internet-gateway', creation)] };
@@ -29,11 +30,5 @@ export const internetGateway = define<object>({
 
   async delete({ aws, id }) {
     await aws.ec2('DeleteInternetGateway', { InternetGatewayId: id });
-  },
-
-  async list({ aws }, NextToken) {
-    const page = await aws.ec2('DescribeInternetGateways', { MaxResults: PAGE_SIZE, NextToken });
-    const ids = (page.InternetGateways ?? []).map(({ InternetGatewayId }) => InternetGatewayId);
-    return { ids, nextToken: page.NextToken };
   },
 });

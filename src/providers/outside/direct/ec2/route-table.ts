@@ -1,5 +1,10 @@
 import { define } from '../shape/registry.ts';
-import { ec2Tags, findMarked, PAGE_SIZE, passesInEc2, tagged } from './common.ts';
+import { ec2Tags, foundThrough, passesInEc2, tagged, type Pager } from './common.ts';
+
+const pager: Pager = async (aws, input) => {
+  const page = await aws.ec2('DescribeRouteTables', input);
+  return { ids: page.RouteTables?.map(({ RouteTableId }) => RouteTableId) ?? [], nextToken: page.NextToken };
+};
 
 export const routeTable = define<{ VpcId: string }>({
   applies: ['VpcId'],
@@ -7,14 +12,7 @@ export const routeTable = define<{ VpcId: string }>({
   passes: passesInEc2,
   settings: [],
   tags: ec2Tags,
-  recovery: {
-    by: 'search',
-    find: (creation) =>
-      findMarked(creation, async (input) => {
-        const page = await creation.aws.ec2('DescribeRouteTables', input);
-        return [page.RouteTables?.map(({ RouteTableId }) => RouteTableId), page.NextToken];
-      }),
-  },
+  ...foundThrough(pager, { sendsToken: true }),
 
   async create(creation) {
     const input = {
@@ -32,13 +30,5 @@ export const routeTable = define<{ VpcId: string }>({
 
   async delete({ aws, id }) {
     await aws.ec2('DeleteRouteTable', { RouteTableId: id });
-  },
-
-  async list({ aws }, NextToken) {
-    const page = await aws.ec2('DescribeRouteTables', { MaxResults: PAGE_SIZE, NextToken });
-    return {
-      ids: (page.RouteTables ?? []).map(({ RouteTableId }) => RouteTableId),
-      nextToken: page.NextToken,
-    };
   },
 });

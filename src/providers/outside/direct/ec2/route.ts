@@ -42,7 +42,12 @@ export const route = define<Route>({
   applies: ['RouteTableId', ...DESTINATIONS],
   missing: ['InvalidRouteTableID.NotFound', 'InvalidRoute.NotFound'],
   passes: passesInEc2,
-  recovery: { by: 'name', id: ({ properties }) => idOf(properties) },
+  recovery: {
+    by: 'name',
+    id: ({ properties }) => idOf(properties),
+    resembles: ({ properties }, found) =>
+      TARGETS.every((name) => !properties[name] || properties[name] === found.properties[name]),
+  },
 
   async create({ aws, properties }) {
     await aws.ec2('CreateRoute', pick(properties, ALL), { once: true });

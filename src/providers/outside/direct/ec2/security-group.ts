@@ -3,7 +3,7 @@ import type { Aws } from '../../aws.ts';
 import type { Change, Existing, Setting } from '../shape/definition.ts';
 import { define } from '../shape/registry.ts';
 import { unlessEmpty } from '../shape/values.ts';
-import { ec2Tags, filters, findMarked, PAGE_SIZE, passesWithInterfaces, tagged } from './common.ts';
+import { ec2Tags, filters, foundThrough, passesWithInterfaces, tagged, type Pager } from './common.ts';
 import {
   checkPeer,
   isSameRule,
@@ -65,10 +65,19 @@ async function applyRules(change: Change<SecurityGroup>, direction: Direction): 
   const live = liveRules(change, direction);
   const ours = new Set([...former, ...wanted].map(keyOf));
   const distinct = [...new Map(wanted.map((rule) => [keyOf(rule), rule])).values()];
-  const leaving = live.filter(
-    (rule) => ours.has(keyOf(rule)) && !distinct.some((each) => isSameRule(each, rule)),
+  const isAmong = (rules: Rule[], rule: Rule): boolean => rules.some((each) => keyOf(each) === keyOf(rule));
+  const leaving = live.filter((rule) => ours.has(keyOf(rule)) && !isAmong(distinct, rule));
+  const coming = distinct.filter((rule) => !isAmong(live, rule));
+  // To revoke a rule and add it again would stop its traffic for a moment.
+  const reworded = distinct.filter(
+    (rule) => isAmong(live, rule) && !live.some((each) => isSameRule(each, rule)),
   );
-  const coming = distinct.filter((rule) => !live.some((each) => isSameRule(each, rule)));
+  if (reworded.length > 0) {
+    await aws.ec2(`UpdateSecurityGroupRuleDescriptions${direction}`, {
+      GroupId,
+      IpPermissions: reworded.map(permissionOf),
+    });
+  }
   if (leaving.length > 0) {
     await aws.ec2(`RevokeSecurityGroup${direction}`, { GroupId, IpPermissions: leaving.map(permissionOf) });
   }
@@ -97,6 +106,11 @@ function rulesSetting(direction: Direction): Setting<SecurityGroup> {
   };
 }
 
+const pager: Pager = async (aws, input) => {
+  const page = await aws.ec2('DescribeSecurityGroups', input);
+  return { ids: page.SecurityGroups?.map(({ GroupId }) => GroupId) ?? [], nextToken: page.NextToken };
+};
+
 export const securityGroup = define<SecurityGroup>({
   applies: ['GroupName', 'GroupDescription', 'VpcId'],
   missing: ['InvalidGroup.NotFound'],
@@ -104,14 +118,7 @@ export const securityGroup = define<SecurityGroup>({
   timeoutMinutes: 25,
   settings: [rulesSetting('Egress'), rulesSetting('Ingress')],
   tags: ec2Tags,
-  recovery: {
-    by: 'search',
-    find: (creation) =>
-      findMarked(creation, async (input) => {
-        const page = await creation.aws.ec2('DescribeSecurityGroups', input);
-        return [page.SecurityGroups?.map(({ GroupId }) => GroupId), page.NextToken];
-      }),
-  },
+  ...foundThrough(pager),
 
   async create(creation) {
     const { GroupName, GroupDescription: Description, VpcId } = creation.properties;
@@ -139,10 +146,5 @@ export const securityGroup = define<SecurityGroup>({
 
   async delete({ aws, id }) {
     await aws.ec2('DeleteSecurityGroup', { GroupId: id });
-  },
-
-  async list({ aws }, NextToken) {
-    const page = await aws.ec2('DescribeSecurityGroups', { MaxResults: PAGE_SIZE, NextToken });
-    return { ids: (page.SecurityGroups ?? []).map(({ GroupId }) => GroupId), nextToken: page.NextToken };
   },
 });

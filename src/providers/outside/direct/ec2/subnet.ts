@@ -7,10 +7,10 @@ import {
   canonicalRange,
   ec2Tags,
   filters,
-  findMarked,
-  PAGE_SIZE,
+  foundThrough,
   passesWithInterfaces,
   tagged,
+  type Pager,
 } from './common.ts';
 
 const FIXED = [
@@ -81,20 +81,18 @@ async function applyNameOptions({ aws, id: SubnetId, properties, previous }: Cha
   }
 }
 
+const pager: Pager = async (aws, input) => {
+  const page = await aws.ec2('DescribeSubnets', input);
+  return { ids: page.Subnets?.map(({ SubnetId }) => SubnetId) ?? [], nextToken: page.NextToken };
+};
+
 export const subnet = define<Subnet>({
   applies: FIXED,
   missing: ['InvalidSubnetID.NotFound'],
   passes: passesWithInterfaces,
   timeoutMinutes: 25,
   tags: ec2Tags,
-  recovery: {
-    by: 'search',
-    find: (creation) =>
-      findMarked(creation, async (input) => {
-        const page = await creation.aws.ec2('DescribeSubnets', input);
-        return [page.Subnets?.map(({ SubnetId }) => SubnetId), page.NextToken];
-      }),
-  },
+  ...foundThrough(pager),
 
   async create(creation) {
     const input = {
@@ -149,10 +147,5 @@ export const subnet = define<Subnet>({
 
   async delete({ aws, id }) {
     await aws.ec2('DeleteSubnet', { SubnetId: id });
-  },
-
-  async list({ aws }, NextToken) {
-    const page = await aws.ec2('DescribeSubnets', { MaxResults: PAGE_SIZE, NextToken });
-    return { ids: (page.Subnets ?? []).map(({ SubnetId }) => SubnetId), nextToken: page.NextToken };
   },
 });

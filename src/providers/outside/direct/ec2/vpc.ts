@@ -3,7 +3,7 @@ import { CallError } from '../../aws.ts';
 import type { Setting } from '../shape/definition.ts';
 import { define } from '../shape/registry.ts';
 import { pick } from '../shape/values.ts';
-import { ec2Tags, filters, findMarked, PAGE_SIZE, passesInEc2, tagged } from './common.ts';
+import { ec2Tags, filters, foundThrough, passesInEc2, tagged, type Pager } from './common.ts';
 
 interface Vpc {
   CidrBlock?: string;
@@ -33,19 +33,17 @@ function dnsSetting(name: keyof typeof DNS_ATTRIBUTES, usual: boolean): Setting<
   };
 }
 
+const pager: Pager = async (aws, input) => {
+  const page = await aws.ec2('DescribeVpcs', input);
+  return { ids: page.Vpcs?.map(({ VpcId }) => VpcId) ?? [], nextToken: page.NextToken };
+};
+
 export const vpc = define<Vpc>({
   applies: ['CidrBlock', 'Ipv4IpamPoolId', 'Ipv4NetmaskLength'],
   missing: ['InvalidVpcID.NotFound'],
   passes: passesInEc2,
   tags: ec2Tags,
-  recovery: {
-    by: 'search',
-    find: (creation) =>
-      findMarked(creation, async (input) => {
-        const page = await creation.aws.ec2('DescribeVpcs', input);
-        return [page.Vpcs?.map(({ VpcId }) => VpcId), page.NextToken];
-      }),
-  },
+  ...foundThrough(pager),
 
   async create(creation) {
     const input = {
@@ -100,10 +98,5 @@ export const vpc = define<Vpc>({
 
   async delete({ aws, id }) {
     await aws.ec2('DeleteVpc', { VpcId: id });
-  },
-
-  async list({ aws }, NextToken) {
-    const page = await aws.ec2('DescribeVpcs', { MaxResults: PAGE_SIZE, NextToken });
-    return { ids: (page.Vpcs ?? []).map(({ VpcId }) => VpcId), nextToken: page.NextToken };
   },
 });

@@ -88,7 +88,9 @@ export const rule = define<Rule>({
     },
   },
   passes: (error) =>
-    /ConcurrentModification|cannot be assumed by principal/.test(errorName(error) + error.message),
+    /ConcurrentModification|Error Code: (?:Throttling|Internal)|cannot be assumed by principal/.test(
+      errorName(error) + error.message,
+    ),
 
   create: async ({ aws, properties, tags }) =>
     (await aws.events('PutRule', { ...inputOf(properties), Tags: tagList(tags) })).RuleArn,
@@ -130,7 +132,10 @@ export const rule = define<Rule>({
       properties: ['Targets'],
       async apply({ aws, id, properties: { Targets: wanted = [] }, previous: { Targets: before = [] } }) {
         // Removing comes first, because a rule may have only five targets.
-        const dropped = before.map(({ Id }) => Id).filter((Id) => !wanted.some((each) => each.Id === Id));
+        // A call that gives no role does not take one off another account's bus.
+        const dropped = before
+          .filter(({ Id, RoleArn }) => !wanted.some((each) => each.Id === Id && (each.RoleArn || !RoleArn)))
+          .map(({ Id }) => Id);
         if (dropped.length > 0) await removeTargets(aws, id, (Id) => dropped.includes(Id));
         for (const Targets of inBatches(wanted.map(targetForApi), TARGETS_IN_A_CALL))
           checkEntries(await aws.events('PutTargets', { ...addressOf(id), Targets }));

@@ -14,6 +14,12 @@ export function policyIn(encoded: string | undefined): Json | undefined {
 /** A role, a policy or a principal that was just made is unknown until IAM has it everywhere. */
 export function passesInIam(error: Error): boolean | Patience {
   if (errorName(error) === NO_SUCH_ENTITY || /Invalid principal/.test(error.message)) return 'briefly';
+  // IAM may still count a policy or a role that was just taken off.
+  if (
+    errorName(error) === 'DeleteConflictException' ||
+    error.message.includes('InstanceSessionsPerInstanceProfile')
+  )
+    return 'briefly';
   return errorName(error) === 'ConcurrentModificationException';
 }
 

@@ -1,5 +1,6 @@
 import { define } from '../shape/registry.ts';
 import { allPages } from '../shape/values.ts';
+import { passesInKms } from './consistency.ts';
 
 interface Alias {
   AliasName: string;
@@ -9,7 +10,12 @@ interface Alias {
 export const alias = define<Alias>({
   applies: ['AliasName'],
   missing: [],
-  recovery: { by: 'name', id: ({ properties }) => properties.AliasName },
+  recovery: {
+    by: 'name',
+    id: ({ properties }) => properties.AliasName,
+    resembles: ({ properties }, found) => found.properties.TargetKeyId === properties.TargetKeyId,
+  },
+  passes: passesInKms,
 
   async create({ aws, properties: { AliasName, TargetKeyId } }) {
     await aws.kms('CreateAlias', { AliasName, TargetKeyId });

@@ -5,6 +5,7 @@ import type { TagMap } from '../shape/definition.ts';
 import { define } from '../shape/registry.ts';
 import { MARK } from '../shape/tags.ts';
 import { allPages, documentIn, documentText, pick, type Document } from '../shape/values.ts';
+import { passesInKms } from './consistency.ts';
 
 const FIXED = ['KeySpec', 'KeyUsage', 'Origin', 'MultiRegion'] as const;
 const PolicyName = 'default';
@@ -63,7 +64,7 @@ export const key = define<Key>({
       return undefined;
     },
   },
-  passes: ({ message }) => message.includes('invalid principals'),
+  passes: passesInKms,
 
   async create({ aws, properties, tags }) {
     const input = {
@@ -120,7 +121,9 @@ export const key = define<Key>({
     {
       properties: ['Enabled'],
       async apply({ aws, id: KeyId, properties, found }) {
-        if (properties.Enabled === false && found.properties.Enabled) await aws.kms('DisableKey', { KeyId });
+        // A look may not show yet that the key was enabled. One that waits for its material cannot be disabled.
+        const mayBeEnabled = found.properties.Enabled || properties.Origin !== 'EXTERNAL';
+        if (properties.Enabled === false && mayBeEnabled) await aws.kms('DisableKey', { KeyId });
       },
     },
     {

@@ -55,6 +55,11 @@ function withDefaults(properties: LambdaFunction): Configuration {
     LoggingConfig: {
       LogFormat: 'Text',
       LogGroup: `/aws/lambda/${properties.FunctionName}`,
+      // Only the JSON format has levels.
+      ...(properties.LoggingConfig?.LogFormat === 'JSON' && {
+        ApplicationLogLevel: 'INFO',
+        SystemLogLevel: 'INFO',
+      }),
       ...properties.LoggingConfig,
     },
     TracingConfig: { Mode: 'PassThrough', ...properties.TracingConfig },

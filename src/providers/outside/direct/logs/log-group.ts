@@ -25,7 +25,9 @@ export const logGroup = define<LogGroup>({
   applies: ['LogGroupName'],
   missing: ['ResourceNotFoundException'],
   recovery: { by: 'name-and-tag', id: ({ properties }) => properties.LogGroupName },
-  passes: (error) => errorName(error) === 'OperationAbortedException',
+  // A new key, or its new policy, may not be known to Logs yet.
+  passes: (error) =>
+    errorName(error) === 'OperationAbortedException' || (/KMS key/i.test(error.message) && 'briefly'),
 
   async create({ aws, properties, tags }) {
     await aws.logs('CreateLogGroup', {

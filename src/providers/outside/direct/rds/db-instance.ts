@@ -37,14 +37,15 @@ async function remove({ aws, id, found, declared, snapshotId }: Removal<Database
   return undefined;
 }
 
+const OPTIONS = [
+  'AllowMajorVersionUpgrade',
+  'ApplyImmediately',
+  'CertificateRotationRestart',
+  'DeleteAutomatedBackups',
+] as const;
+
 export const dbInstance = define<Database>({
-  applies: [
-    ...FIXED,
-    'AllowMajorVersionUpgrade',
-    'ApplyImmediately',
-    'CertificateRotationRestart',
-    'DeleteAutomatedBackups',
-  ],
+  applies: [...FIXED, ...OPTIONS],
   missing: ['DBInstanceNotFoundFault'],
   recovery: { by: 'name-and-tag', id: ({ properties }) => properties.DBInstanceIdentifier.toLowerCase() },
   settles: true,
@@ -81,7 +82,10 @@ export const dbInstance = define<Database>({
 
   async list({ aws }, Marker) {
     const page = await aws.rds('DescribeDBInstances', { Marker });
-    const ids = (page.DBInstances ?? []).map(({ DBInstanceIdentifier }) => DBInstanceIdentifier);
+    // The call also gives the instances of Neptune and DocumentDB, which are other types.
+    const ids = (page.DBInstances ?? [])
+      .filter(({ Engine }) => Engine !== 'neptune' && Engine !== 'docdb')
+      .map(({ DBInstanceIdentifier }) => DBInstanceIdentifier);
     return { ids, nextToken: page.Marker };
   },
 });

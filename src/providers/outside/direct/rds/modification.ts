@@ -129,6 +129,7 @@ export async function modificationOf(change: Change<Database>, live: DBInstance)
   }
   if (edits.Iops || edits.StorageType || edits.StorageThroughput || edits.AllocatedStorage) {
     Object.assign(edits, pick(given, ['Iops', 'StorageThroughput']));
+    if ((edits.StorageType ?? live.StorageType)?.startsWith('io')) edits.Iops ??= live.Iops;
     if (edits.Iops) edits.AllocatedStorage ??= live.AllocatedStorage;
   }
   if (edits.MonitoringInterval || edits.MonitoringRoleArn) {

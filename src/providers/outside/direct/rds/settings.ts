@@ -98,7 +98,19 @@ async function applyRoles({
   return leaving || coming ? 'again' : undefined;
 }
 
+/** CloudFormation takes this edit for one in place, but no call moves a database. */
+const zone: Setting<Database> = {
+  properties: ['AvailabilityZone'],
+  inCreate: true,
+  async apply({ id, properties: { AvailabilityZone }, found, rollingBack }) {
+    if (rollingBack || !AvailabilityZone || AvailabilityZone === found.properties.AvailabilityZone) return;
+    const message = `The DB instance ${id} cannot move to the AvailabilityZone ${AvailabilityZone} in place. Restore a snapshot there instead.`;
+    throw new CallError('NotUpdatable', message);
+  },
+};
+
 export const databaseSettings: Setting<Database>[] = [
+  zone,
   afterOrigin(['SourceDBInstanceIdentifier', 'DBSnapshotIdentifier'], promote),
   afterOrigin(MODIFIED, modify),
   afterOrigin(MODIFIED, outlastPending),

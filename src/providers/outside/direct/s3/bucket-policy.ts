@@ -1,5 +1,8 @@
+import type { Json } from '../../../../template/json.ts';
+import type { Found } from '../shape/definition.ts';
 import { define } from '../shape/registry.ts';
-import { documentIn, documentText, type Document } from '../shape/values.ts';
+import { hasSameStatements, sharesStatement } from '../shape/statements.ts';
+import { documentIn, documentOf, documentText, type Document } from '../shape/values.ts';
 import { listBuckets } from './listing.ts';
 
 interface BucketPolicy {
@@ -7,10 +10,19 @@ interface BucketPolicy {
   PolicyDocument: Document;
 }
 
+function policyIn({ properties }: Found): Json | undefined {
+  return properties.PolicyDocument as Json | undefined;
+}
+
 export const bucketPolicy = define<BucketPolicy>({
   applies: ['Bucket'],
   missing: ['NoSuchBucket', 'NoSuchBucketPolicy'],
-  recovery: { by: 'name', id: ({ properties }) => properties.Bucket },
+  recovery: {
+    by: 'name',
+    id: ({ properties }) => properties.Bucket,
+    resembles: ({ properties }, found) =>
+      hasSameStatements(policyIn(found), documentOf(properties.PolicyDocument)),
+  },
   passes: ({ name, message }) =>
     name === 'OperationAborted' || message.includes('Invalid principal in policy'),
 
@@ -34,8 +46,11 @@ export const bucketPolicy = define<BucketPolicy>({
     },
   ],
 
-  async delete({ aws, id: Bucket }) {
+  async delete({ aws, id: Bucket, found, declared: { PolicyDocument } }) {
+    if (PolicyDocument !== undefined && !sharesStatement(policyIn(found), documentOf(PolicyDocument)))
+      return { left: `Another policy has taken its place on ${Bucket}, and stays.` };
     await aws.s3('DeleteBucketPolicy', { Bucket });
+    return undefined;
   },
 
   list: listBuckets,

@@ -61,7 +61,10 @@ export const bucket = define<Bucket>({
       }
     },
   },
-  passes: ({ name }) => name === 'OperationAborted',
+  // S3 tries out a notification's destination, whose new policy may not be in force yet.
+  passes: ({ name, message }) =>
+    name === 'OperationAborted' ||
+    (message.includes('Unable to validate the following destination') && 'briefly'),
 
   async create({ aws, place: { region }, properties }) {
     const LocationConstraint = region as BucketLocationConstraint;

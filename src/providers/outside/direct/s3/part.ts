@@ -1,3 +1,4 @@
+import type { Json } from '../../../../template/json.ts';
 import { unlessMissing, type Aws } from '../../aws.ts';
 import type { Setting } from '../shape/definition.ts';
 
@@ -24,6 +25,28 @@ export function part<Value>(property: string, calls: Part<Value>): BucketSetting
     async read({ aws, id, declared }) {
       const reading = calls.get(aws, id, declared[property] as Value | undefined);
       return { [property]: await (calls.absent ? unlessMissing(reading, calls.absent) : reading) };
+    },
+  };
+}
+
+/**
+ * A part that protects a bucket, and that a new bucket has. To delete it would leave the bucket more open than a
+ * new one, so it goes back to `usual`. A rollback returns to what it found, since an old bucket may have none.
+ */
+export function safeguard<Value>(property: string, usual: Value, calls: Part<Value>): BucketSetting {
+  const plain = part(property, calls);
+  return {
+    ...plain,
+    async note(change) {
+      if (change.previous[property] !== undefined || change.noted !== undefined) return change.noted;
+      const live = (await plain.read?.(change))?.[property];
+      return JSON.parse(JSON.stringify(live ?? null)) as Json;
+    },
+    async apply({ aws, id, properties, hasNotes, noted }) {
+      const declared = properties[property] as Value | undefined;
+      const value = declared ?? (hasNotes ? (noted as Value | null | undefined) : usual);
+      if (value === null) await calls.reset(aws, id);
+      else if (value !== undefined) await calls.put(aws, id, value);
     },
   };
 }

@@ -8,13 +8,32 @@ import type {
   ServerSideEncryptionRule,
 } from '@aws-sdk/client-s3';
 import { CallError, unlessMissing, type Aws } from '../../aws.ts';
-import { part, type BucketSetting } from './part.ts';
+import { part, safeguard, type BucketSetting } from './part.ts';
 
 type EncryptionRule = Omit<ServerSideEncryptionRule, 'ApplyServerSideEncryptionByDefault'> & {
   ServerSideEncryptionByDefault?: ServerSideEncryptionByDefault;
 };
 
-export const encryption = part<{ ServerSideEncryptionConfiguration: EncryptionRule[] }>('BucketEncryption', {
+type Encryption = { ServerSideEncryptionConfiguration: EncryptionRule[] };
+
+const S3_MANAGED_KEYS: Encryption = {
+  ServerSideEncryptionConfiguration: [
+    {
+      ServerSideEncryptionByDefault: { SSEAlgorithm: 'AES256' },
+      BucketKeyEnabled: false,
+      BlockedEncryptionTypes: { EncryptionType: ['SSE-C'] },
+    },
+  ],
+};
+const ALL_BLOCKED: PublicAccessBlockConfiguration = {
+  BlockPublicAcls: true,
+  BlockPublicPolicy: true,
+  IgnorePublicAcls: true,
+  RestrictPublicBuckets: true,
+};
+const NO_ACLS: OwnershipControls = { Rules: [{ ObjectOwnership: 'BucketOwnerEnforced' }] };
+
+export const encryption = safeguard('BucketEncryption', S3_MANAGED_KEYS, {
   absent: 'ServerSideEncryptionConfigurationNotFoundError',
   put(aws, Bucket, { ServerSideEncryptionConfiguration: rules }) {
     const Rules = rules.map(({ ServerSideEncryptionByDefault: byDefault, ...rest }) => ({
@@ -35,7 +54,7 @@ export const encryption = part<{ ServerSideEncryptionConfiguration: EncryptionRu
   },
 });
 
-export const publicAccessBlock = part<PublicAccessBlockConfiguration>('PublicAccessBlockConfiguration', {
+export const publicAccessBlock = safeguard('PublicAccessBlockConfiguration', ALL_BLOCKED, {
   absent: 'NoSuchPublicAccessBlockConfiguration',
   put(aws, Bucket, given) {
     const off = {
@@ -51,7 +70,7 @@ export const publicAccessBlock = part<PublicAccessBlockConfiguration>('PublicAcc
     (await aws.s3('GetPublicAccessBlock', { Bucket })).PublicAccessBlockConfiguration,
 });
 
-export const ownership = part<OwnershipControls>('OwnershipControls', {
+export const ownership = safeguard('OwnershipControls', NO_ACLS, {
   absent: 'OwnershipControlsNotFoundError',
   put: (aws, Bucket, OwnershipControls) =>
     aws.s3('PutBucketOwnershipControls', { Bucket, OwnershipControls }),

@@ -1,53 +1,10 @@
-import type {
-  DescribeSecretResponse,
-  GetRandomPasswordRequest,
-  ReplicaRegionType,
-} from '@aws-sdk/client-secrets-manager';
-import { jsonIn } from '../../../../catalog/schema/text.ts';
-import { isJsonObject } from '../../../../template/json.ts';
+import type { ReplicaRegionType } from '@aws-sdk/client-secrets-manager';
 import { CallError, unlessMissing, type Aws } from '../../aws.ts';
 import { define } from '../shape/registry.ts';
 import { tagList, tagMap } from '../shape/tags.ts';
 import { pick, unlessEmpty } from '../shape/values.ts';
-
-interface Secret {
-  Name: string;
-  Description?: string;
-  KmsKeyId?: string;
-  Type?: string;
-  SecretString?: string;
-  GenerateSecretString?: GetRandomPasswordRequest & {
-    SecretStringTemplate?: string;
-    GenerateStringKey?: string;
-  };
-  ReplicaRegions?: ReplicaRegionType[];
-}
-
-function invalid(message: string): CallError {
-  return new CallError('InvalidRequest', message);
-}
-
-async function valueOf(
-  aws: Aws,
-  { SecretString, GenerateSecretString }: Secret,
-): Promise<string | undefined> {
-  if (!GenerateSecretString) return SecretString;
-  if (SecretString !== undefined)
-    throw invalid('Give either SecretString or GenerateSecretString, not both.');
-  const { SecretStringTemplate, GenerateStringKey, ...rules } = GenerateSecretString;
-  if ((SecretStringTemplate === undefined) !== (GenerateStringKey === undefined))
-    throw invalid('SecretStringTemplate and GenerateStringKey must be given together.');
-  const template = jsonIn(SecretStringTemplate ?? '{}');
-  if (!isJsonObject(template)) throw invalid('SecretStringTemplate must be a JSON object.');
-  const { RandomPassword } = await aws.secrets('GetRandomPassword', rules);
-  return GenerateStringKey === undefined
-    ? RandomPassword
-    : JSON.stringify({ ...template, [GenerateStringKey]: RandomPassword });
-}
-
-function details(aws: Aws, SecretId: string): Promise<DescribeSecretResponse> {
-  return aws.secrets('DescribeSecret', { SecretId });
-}
+import { details, type Secret } from './model.ts';
+import { secretValue, valueOf } from './value.ts';
 
 async function removeReplicas(
   aws: Aws,
@@ -109,17 +66,7 @@ export const secret = define<Secret>({
         });
       },
     },
-    {
-      properties: ['SecretString', 'GenerateSecretString'],
-      inCreate: true,
-      async apply({ aws, id: SecretId, properties, token }) {
-        // The token becomes the version's id, so a repeat does not draw a second password.
-        if ((await details(aws, SecretId)).VersionIdsToStages?.[token]) return;
-        const SecretString = await valueOf(aws, properties);
-        if (SecretString !== undefined)
-          await aws.secrets('PutSecretValue', { SecretId, SecretString, ClientRequestToken: token });
-      },
-    },
+    secretValue,
     {
       properties: ['ReplicaRegions'],
       async apply({ aws, id: SecretId, properties: { ReplicaRegions: wanted = [] }, previous }) {
@@ -135,15 +82,23 @@ export const secret = define<Secret>({
           outdated.filter((each) => isIn(live, each)),
         );
         const AddReplicaRegions = wanted.filter((each) => !isIn(live, each) || isIn(outdated, each));
-        if (AddReplicaRegions.length === 0) return;
-        const { ReplicationStatus } = await aws.secrets('ReplicateSecretToRegions', {
-          SecretId,
-          AddReplicaRegions,
-        });
-        const failed = ReplicationStatus?.find(
-          (each) => each.Status === 'Failed' && isIn(AddReplicaRegions, each),
-        );
-        if (failed) throw invalid(`Replication to ${failed.Region} failed: ${failed.StatusMessage}`);
+        if (AddReplicaRegions.length > 0)
+          await aws.secrets('ReplicateSecretToRegions', { SecretId, AddReplicaRegions });
+      },
+    },
+    // Replication goes on in the background, where it can still fail.
+    {
+      properties: ['ReplicaRegions'],
+      async apply({ aws, id, properties: { ReplicaRegions: wanted = [] }, rollingBack }) {
+        const { ReplicationStatus = [] } = await details(aws, id);
+        const ours = ReplicationStatus.filter(({ Region }) => wanted.some((each) => each.Region === Region));
+        const failed = ours.find(({ Status }) => Status === 'Failed');
+        if (failed && !rollingBack)
+          throw new CallError(
+            'InvalidRequest',
+            `Replication to ${failed.Region} failed: ${failed.StatusMessage}`,
+          );
+        return ours.some(({ Status }) => Status === 'InProgress') ? 'again' : undefined;
       },
     },
   ],

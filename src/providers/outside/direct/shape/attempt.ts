@@ -2,14 +2,19 @@ import type { Identity, TypeFacts } from '../../../../catalog/facts.ts';
 import type { Failed, Pending } from '../../../../model/provider.ts';
 import type { Json, JsonObject } from '../../../../template/json.ts';
 import { CallError, errorName, failureOf, isCloudError } from '../../aws.ts';
-import type { Definition, Found, Scope, Target } from './definition.ts';
+import type { Definition, Found, Patience, Scope, Target } from './definition.ts';
 import { jsonOf } from './values.ts';
 
 const MINUTE = 60_000;
 const FIRST_PAUSE = 250;
 const LONGEST_PAUSE = 15_000;
 /** How long a service may take to learn of something new. */
-const CONSISTENCY_BOUNDS = { briefly: MINUTE / 2, usually: 2 * MINUTE, slowly: 20 * MINUTE };
+export const CONSISTENCY_BOUNDS = {
+  briefly: MINUTE / 2,
+  usually: 2 * MINUTE,
+  slowly: 20 * MINUTE,
+  hourly: 65 * MINUTE,
+};
 
 /** What a step remembers between calls. It is stored, so it holds no property's value. */
 interface Memory {
@@ -21,6 +26,12 @@ interface Memory {
   claimed?: boolean;
   /** When an error that should pass was first seen. */
   troubledSince?: number;
+  /** When a create that may have been sent was first not found. */
+  soughtSince?: number;
+  /** How each call failed that may all the same have made something. */
+  lostCalls?: string[];
+  /** Set once an update's notes are on record. */
+  notes?: JsonObject;
 }
 
 export function isMissing({ missing }: Definition, error: unknown): boolean {
@@ -58,7 +69,7 @@ export class Attempt {
     readonly definition: Definition,
     readonly facts: TypeFacts,
     readonly scope: Scope,
-    private readonly now: () => number,
+    readonly now: () => number,
     state: Json | undefined,
   ) {
     this.memory = { since: now(), pauses: 0, stage: 0, ...(state as Partial<Memory> | undefined) };
@@ -86,9 +97,9 @@ export class Attempt {
   }
 
   /** Waits out an error that should pass, and fails with any other. */
-  afterError(error: unknown, isExpected = false): Pending | Failed {
+  afterError(error: unknown, isExpected: boolean | Patience = false): Pending | Failed {
     const failed = failure(this.definition, error);
-    const passes = (isCloudError(error) && this.definition.passes?.(error)) || isExpected;
+    const passes = isExpected || (isCloudError(error) && this.definition.passes?.(error));
     if (!passes) return failed;
     this.memory.troubledSince ??= this.now();
     const bound = CONSISTENCY_BOUNDS[passes === true ? 'usually' : passes];

@@ -1,10 +1,10 @@
 import type { Made, Owner, Progress, Tag } from '../../../../model/provider.ts';
-import { own, type JsonObject } from '../../../../template/json.ts';
+import { own, type Json, type JsonObject } from '../../../../template/json.ts';
 import { sameValue } from '../../../../template/value.ts';
 import { CallError } from '../../aws.ts';
 import { identityOf, look, notFound, type Attempt } from './attempt.ts';
-import type { Change, Next } from './definition.ts';
-import { declaredTags, tagEdits, wantedTags } from './tags.ts';
+import type { Change, Next, Setting } from './definition.ts';
+import { declaredTags, hasRoomForMark, isMarked, tagEdits, wantedTags, withMark } from './tags.ts';
 
 export interface Goal {
   readonly id: string;
@@ -15,6 +15,7 @@ export interface Goal {
   readonly rollingBack: boolean;
   readonly owner?: Owner;
   readonly previousTags?: readonly Tag[];
+  readonly notes?: JsonObject;
 }
 
 type Stage = (change: Change<JsonObject>) => Promise<Next>;
@@ -23,36 +24,65 @@ function tagStages({ definition, facts }: Attempt, goal: Goal): Stage[] {
   const { tags } = definition;
   if (!tags) return [];
   const wanted = wantedTags(goal.properties, facts.tagging, goal.owner);
-  const formerKeys = [
-    ...declaredTags(goal.previous, facts.tagging).keys(),
-    ...(goal.previousTags ?? []).map(({ key }) => key),
+  const former = [
+    ...declaredTags(goal.previous, facts.tagging),
+    ...(goal.previousTags ?? []).map(({ key, value }) => [key, value] as const),
   ];
-  const wereInCreate = goal.creating && ['name-and-tag', 'search'].includes(definition.recovery.by);
-  if (wereInCreate || wanted.size + formerKeys.length === 0) return [];
+  const wereInCreate = goal.creating && isMarked(definition);
+  if ((wereInCreate && hasRoomForMark(wanted)) || wanted.size + former.length === 0) return [];
   const retag: Stage = async (change) => {
-    const { add, remove } = tagEdits(await tags.read(change), wanted, formerKeys);
+    const shown = wereInCreate ? withMark(wanted, goal.token) : await tags.read(change);
+    // A read may not yet show what the update that is being undone has just written or removed.
+    const written = former.filter(([key, value]) => wanted.get(key) !== value);
+    const kept = [...shown].filter(([key]) => !wanted.has(key) || former.some(([each]) => each === key));
+    const live = goal.rollingBack ? new Map([...kept, ...written]) : shown;
+    const { add, remove } = tagEdits(
+      live,
+      wanted,
+      former.map(([key]) => key),
+    );
     if (remove.length > 0) await tags.remove(change, remove);
     if (add.size > 0) await tags.add(change, add);
   };
   return [retag];
 }
 
+function withNote(
+  change: Change<JsonObject>,
+  setting: Setting<JsonObject>,
+  notes: JsonObject = {},
+): Change<JsonObject> {
+  return { ...change, noted: own(notes, setting.properties.join()) };
+}
+
+async function takeNotes(
+  settings: readonly Setting<JsonObject>[],
+  change: Change<JsonObject>,
+  earlier: JsonObject | undefined,
+): Promise<JsonObject> {
+  const notes: Record<string, Json> = { ...earlier };
+  for (const setting of settings) {
+    const note = await setting.note?.(withNote(change, setting, earlier));
+    if (note !== undefined) notes[setting.properties.join()] = note;
+  }
+  return notes;
+}
+
 /** Applies each setting that differs, then the tags, and is done when the resource has settled. */
 export async function converge(attempt: Attempt, goal: Goal): Promise<Progress<Made>> {
   const { definition, memory } = attempt;
-  const { id, properties, previous, creating } = goal;
+  const { id, properties, previous, creating, rollingBack } = goal;
   const changed = (...names: string[]): boolean =>
     names.some((name) => !sameValue(own(properties, name), own(previous, name)));
-  const stages: Stage[] = [
-    ...definition.settings
-      .filter((setting) => !(creating && setting.inCreate) && changed(...setting.properties))
-      .map(
-        (setting): Stage =>
-          (change) =>
-            setting.apply(change),
-      ),
-    ...tagStages(attempt, goal),
-  ];
+  const settings = definition.settings.filter(
+    (setting) => !(creating && setting.inCreate) && changed(...setting.properties),
+  );
+  const stageOf = (setting: Setting<JsonObject>): Stage => {
+    return (change) => setting.apply(withNote(change, setting, memory.notes ?? goal.notes));
+  };
+  const stages = [...settings.map(stageOf), ...tagStages(attempt, goal)];
+  const takesNotes = !creating && !rollingBack && settings.some((setting) => 'note' in setting);
+  const hasNotes = rollingBack && goal.notes !== undefined;
   const target = { ...attempt.scope, id, declared: properties };
   let found;
   for (;;) {
@@ -64,7 +94,12 @@ export async function converge(attempt: Attempt, goal: Goal): Promise<Progress<M
     if (found.broken && (creating || memory.stage > 0)) throw new CallError('NotStabilized', found.broken);
     if (found.busy) return attempt.pause(`it is ${found.busy}`);
     if (!stage) return { status: 'done', result: identityOf(id, found) };
-    const next = await stage({ ...goal, ...target, found, changed });
+    const change = { ...goal, ...target, found, changed, hasNotes };
+    if (takesNotes && !memory.notes) {
+      memory.notes = await takeNotes(settings, change, goal.notes);
+      return { ...attempt.record(), notes: memory.notes };
+    }
+    const next = await stage(change);
     if (next !== 'again') attempt.advance();
     if (next) return attempt.pause('a change is under way');
   }

@@ -1,11 +1,14 @@
 import assert from 'node:assert';
-import type { CreateRequest, Made, Progress } from '../../../../model/provider.ts';
+import type { CreateRequest, Failed, Made, Pending, Progress } from '../../../../model/provider.ts';
 import type { JsonObject } from '../../../../template/json.ts';
-import { CallError, failureCode, httpStatus, isCloudError } from '../../aws.ts';
-import { identityOf, isMissing, look, type Attempt } from './attempt.ts';
+import { CallError, failureCode, failureOf, isCloudError } from '../../aws.ts';
+import { isInDoubt } from '../../back-off.ts';
+import { CONSISTENCY_BOUNDS, identityOf, isMissing, look, type Attempt } from './attempt.ts';
 import { converge } from './converge.ts';
 import type { Creation } from './definition.ts';
-import { MARK, wantedTags } from './tags.ts';
+import { hasRoomForMark, isMarked, MARK, wantedTags, withMark } from './tags.ts';
+
+const MOST_LOST_CALLS = 2;
 
 /** What this process knows about creates under way. A crash forgets it, which is how a crash is noticed. */
 export class Creates {
@@ -20,6 +23,9 @@ class TagsNotYetKnown extends CallError {
     super('ResourceConflict', `${id} exists, but its tags cannot be read to tell who made it.`);
   }
 }
+
+/** A name is taken by something so new that its mark may not show yet. */
+class NotYetMarked extends CallError {}
 
 function taken({ facts }: Attempt, id: string): CallError {
   return new CallError(
@@ -47,31 +53,52 @@ async function findOurs(
   const tags = await reading?.catch((error: unknown) => {
     throw isMissing(definition, error) ? new TagsNotYetKnown(id) : error;
   });
-  if (tags ? tags.get(MARK) === creation.token : mayHaveMade) return id;
-  throw taken(attempt, id);
+  const isLikeOurs = recovery.by === 'name' && (recovery.resembles?.(creation, found) ?? true);
+  if (tags ? tags.get(MARK) === creation.token : mayHaveMade && isLikeOurs) return id;
+  const refusal = taken(attempt, id);
+  const isNew = found.createdAt !== undefined && attempt.now() - found.createdAt < CONSISTENCY_BOUNDS.briefly;
+  throw isNew && !tags?.has(MARK) ? new NotYetMarked(refusal.failure, refusal.message) : refusal;
 }
 
-/** Whether a call that failed may all the same have taken effect. */
-function isInDoubt(error: unknown): boolean {
-  if (error instanceof CallError) return error.failure === 'GeneralServiceException';
-  return failureCode(error) !== 'Throttling' && (httpStatus(error) ?? 0) >= 500;
+/** A search found nothing, but the call may have been sent. To send another too soon could make a second resource. */
+function outwaitSearch(
+  attempt: Attempt,
+  { token }: Creation<JsonObject>,
+  { untried }: Creates,
+): Pending | Failed {
+  const {
+    memory,
+    definition: { recovery },
+  } = attempt;
+  memory.soughtSince ??= attempt.now();
+  const isSafeToRepeat = recovery.by === 'search' && recovery.sendsToken;
+  if (!isSafeToRepeat && attempt.now() - memory.soughtSince < CONSISTENCY_BOUNDS.briefly)
+    return attempt.pause('an earlier call may have made it');
+  const { lostCalls = [] } = memory;
+  if (lostCalls.length >= MOST_LOST_CALLS)
+    return { status: 'failed', code: 'GeneralServiceException', message: lostCalls.at(-1) ?? '' };
+  memory.soughtSince = undefined;
+  untried.add(token);
+  return attempt.record();
 }
 
-/** Nothing, where the claim must first be put on record. */
+/** The identifier, or what to answer until there is one. */
 async function make(
   attempt: Attempt,
   creation: Creation<JsonObject>,
-  { untried }: Creates,
-): Promise<string | undefined> {
+  creates: Creates,
+): Promise<string | Pending | Failed> {
   const { definition, memory } = attempt;
+  const { untried } = creates;
   const { by } = definition.recovery;
   const wasUntried = untried.delete(creation.token) || !memory.claimed;
   const ours = await findOurs(attempt, creation, !wasUntried);
   if (ours !== undefined) return ours;
+  if (by === 'search' && !wasUntried) return outwaitSearch(attempt, creation, creates);
   if ((by === 'name' || by === 'search') && !memory.claimed) {
     memory.claimed = true;
     untried.add(creation.token);
-    return undefined;
+    return attempt.record();
   }
   try {
     const id = await definition.create(creation);
@@ -79,13 +106,17 @@ async function make(
     throw new CallError('GeneralServiceException', 'The service did not say what it made.');
   } catch (error) {
     if (!isCloudError(error)) throw error;
+    if (by === 'search' && isInDoubt(error)) {
+      memory.lostCalls = [...(memory.lostCalls ?? []), failureOf(error).message];
+      return attempt.record();
+    }
     // The handle repeats a call whose answer was lost, and the repeat then meets what the first one made.
     const mayBeOurs =
       isInDoubt(error) ||
       (by === 'name-and-tag' && ['AlreadyExists', 'ResourceConflict'].includes(failureCode(error)));
     const made = mayBeOurs ? await findOurs(attempt, creation, true) : undefined;
     if (made !== undefined) return made;
-    if (memory.claimed && !mayBeOurs && attempt.definition.passes?.(error)) untried.add(creation.token);
+    if (memory.claimed && !mayBeOurs && definition.passes?.(error)) untried.add(creation.token);
     throw error;
   }
 }
@@ -94,11 +125,11 @@ async function makeAlone(
   attempt: Attempt,
   request: CreateRequest,
   creates: Creates,
-): Promise<string | undefined> {
+): Promise<string | Pending | Failed> {
   const { definition, facts, scope } = attempt;
   const { properties, token, owner, place } = request;
-  const tags = new Map(wantedTags(properties, facts.tagging, owner));
-  if (['name-and-tag', 'search'].includes(definition.recovery.by)) tags.set(MARK, token);
+  const wanted = wantedTags(properties, facts.tagging, owner);
+  const tags = isMarked(definition) ? withMark(wanted, token) : wanted;
   const creation = { ...scope, properties, token, owner, tags };
   const name = facts.naming?.unique ? properties[facts.naming.property] : undefined;
   if (typeof name !== 'string') return make(attempt, creation, creates);
@@ -115,9 +146,14 @@ async function makeAlone(
 async function proceed(attempt: Attempt, request: CreateRequest, creates: Creates): Promise<Progress<Made>> {
   const { memory, definition } = attempt;
   try {
-    memory.id ??= await makeAlone(attempt, request, creates);
-    if (memory.id === undefined) return attempt.record();
     const { properties, token, owner } = request;
+    if (memory.id === undefined) {
+      const made = await makeAlone(attempt, request, creates);
+      if (typeof made !== 'string') return made;
+      memory.id = made;
+      // The mark will give way to the last tag, and the id must be on record by then.
+      if (!hasRoomForMark(wantedTags(properties, attempt.facts.tagging, owner))) return attempt.record();
+    }
     const goal = {
       id: memory.id,
       properties,
@@ -131,6 +167,7 @@ async function proceed(attempt: Attempt, request: CreateRequest, creates: Create
   } catch (error) {
     const isAbsent = error instanceof CallError ? error.failure === 'NotFound' : isMissing(definition, error);
     const isNotYetVisible = memory.id !== undefined && isAbsent;
+    if (error instanceof NotYetMarked) return attempt.afterError(error, 'briefly');
     return attempt.afterError(error, isNotYetVisible || error instanceof TagsNotYetKnown);
   }
 }

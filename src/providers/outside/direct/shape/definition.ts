@@ -1,5 +1,5 @@
 import type { Owner } from '../../../../model/provider.ts';
-import type { JsonObject } from '../../../../template/json.ts';
+import type { Json, JsonObject } from '../../../../template/json.ts';
 import type { Place } from '../../../../template/place.ts';
 import type { Aws } from '../../aws.ts';
 
@@ -34,6 +34,8 @@ export interface Found {
   readonly busy?: string;
   /** Why it will never settle. This fails a create or an update. */
   readonly broken?: string;
+  /** When it was made, where the tags of a new one do not show at once. */
+  readonly createdAt?: number;
 }
 
 export interface Existing<Model> extends Target<Model> {
@@ -56,6 +58,10 @@ export interface Change<Model> extends Existing<Model> {
   readonly token: string;
   readonly creating: boolean;
   readonly rollingBack: boolean;
+  /** What the setting's `note` answered, in this update or in one that the stack has not settled since. */
+  readonly noted?: Json;
+  /** Set in a rollback that has its update's notes. If nothing was noted, that update changed nothing. */
+  readonly hasNotes: boolean;
   /** Whether any of these was added, edited or removed. */
   readonly changed: (...names: (keyof Model & string)[]) => boolean;
 }
@@ -77,6 +83,8 @@ export interface Setting<Model> {
   readonly inCreate?: boolean;
   /** Set where it is read only if the template declares it, since not every cloud or role has the call. */
   readonly rare?: boolean;
+  /** What a rollback must know of how an update found the resource. It is stored before any change, so it holds no secret. */
+  note?(change: Change<Model>): Promise<Json | undefined>;
   apply(change: Change<Model>): Promise<Next>;
   /** For what `describe` does not show. */
   read?(resource: Existing<Model>): Promise<Reading>;
@@ -95,12 +103,22 @@ export type Recovery<Model> =
   /** `create` writes its tags in the same call. What has the name but not the mark is a stranger's. */
   | { readonly by: 'name-and-tag'; id(creation: Creation<Model>): string | Promise<string | undefined> }
   /** For what cannot be tagged as it is made. That the name was free is put on record before the create. */
-  | { readonly by: 'name'; id(creation: Creation<Model>): string | Promise<string | undefined> }
+  | {
+      readonly by: 'name';
+      id(creation: Creation<Model>): string | Promise<string | undefined>;
+      /** Whether `create` could have made this. A stranger may have taken the name in the meantime. */
+      resembles?(creation: Creation<Model>, found: Found): boolean;
+    }
   /** `find` looks for the mark. It is asked only where an attempt may have been cut off. */
-  | { readonly by: 'search'; find(creation: Creation<Model>): Promise<string | undefined> };
+  | {
+      readonly by: 'search';
+      find(creation: Creation<Model>): Promise<string | undefined>;
+      /** Set where `create` sends a client token, so that a mark which does not show yet need not be waited for. */
+      readonly sendsToken?: boolean;
+    };
 
 /** A bound other than the usual one. `briefly` is for an error that a mistake in the template also gives. */
-export type Patience = 'briefly' | 'slowly';
+export type Patience = 'briefly' | 'slowly' | 'hourly';
 
 export interface Page {
   readonly ids: readonly (string | undefined)[];
@@ -129,7 +147,8 @@ export interface Definition<Model = JsonObject> {
   create(creation: Creation<Model>): Promise<string | undefined>;
   /** Nothing, or an error in `missing`, for what is not there. */
   describe(target: Target<Model>): Promise<Found | undefined>;
-  delete(removal: Removal<Model>): Promise<Next>;
+  /** `left` says why nothing was deleted, where what is there has become someone else's. */
+  delete(removal: Removal<Model>): Promise<Next | { readonly left: string }>;
   list(scope: Scope, nextToken: string | undefined): Promise<Page>;
   /** Whether an error will pass, as when a new role is not yet known everywhere. It is waited out, within a bound. */
   passes?(error: Error): boolean | Patience;

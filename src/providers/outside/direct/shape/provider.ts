@@ -78,6 +78,7 @@ async function remove(attempt: Attempt, request: DeleteRequest): Promise<Progres
   if (!found) return gone;
   if (memory.stage > 0) return attempt.pause(`it is ${found.busy ?? 'still there'}`);
   const next = await definition.delete({ ...target, found, token, snapshotId });
+  if (typeof next === 'object') return { status: 'done', result: { note: next.left } };
   if (next !== 'again') attempt.advance();
   if (next) return attempt.pause('it is being deleted');
   return definition.settles && (await look(definition, target)) ? attempt.pause('it is being deleted') : gone;
@@ -131,6 +132,7 @@ export function providerOf(
           creating: false,
           rollingBack: request.rollingBack,
           previousTags: request.previousTags,
+          notes: request.notes,
         }),
       ),
 

@@ -15,6 +15,10 @@ export function documentIn(text: string | undefined): Json | undefined {
   return text ? (jsonIn(text) ?? text) : undefined;
 }
 
+export function documentOf(document: Document | undefined): Json | undefined {
+  return typeof document === 'string' ? documentIn(document) : document;
+}
+
 export function jsonOf(reading: Reading): JsonObject {
   return JSON.parse(JSON.stringify(reading)) as JsonObject;
 }

@@ -1,9 +1,11 @@
+import type { Subscription as Listed } from '@aws-sdk/client-sns';
 import type { Json } from '../../../../template/json.ts';
+import { sameValue, type Value } from '../../../../template/value.ts';
 import { unlessMissing, type Aws } from '../../aws.ts';
 import type { Scope } from '../shape/definition.ts';
 import { define } from '../shape/registry.ts';
-import { attributeText, documentIn, pick } from '../shape/values.ts';
-import { isAmong, subscriptionsOf } from './topic.ts';
+import { allPages, attributeText, documentIn, pick } from '../shape/values.ts';
+import { isAmong, subscriptionsOf } from './endpoints.ts';
 
 /** Each attribute, with the value that resets it. */
 const DEFAULTS = {
@@ -32,6 +34,25 @@ function awsFor({ aws, awsIn }: Scope, arn: string): Aws {
   return region && /^[a-z]+(-[a-z]+)+-\d+$/.test(region) ? awsIn(region) : aws;
 }
 
+/**
+ * To subscribe an endpoint again succeeds, and gives the subscription that it has, so a doubt must not be settled by
+ * trying. Another account's topic may let us subscribe and not list, but this account's own list has it too.
+ */
+async function subscriptionsTo(aws: Aws, topic: string): Promise<Listed[]> {
+  const ofTopic = await unlessMissing(subscriptionsOf(aws, topic), 'AuthorizationErrorException');
+  if (ofTopic) return ofTopic;
+  const ofAccount = await allPages(async (NextToken) => {
+    const page = await aws.sns('ListSubscriptions', { NextToken });
+    return [page.Subscriptions, page.NextToken];
+  });
+  return ofAccount.filter(({ TopicArn }) => TopicArn === topic);
+}
+
+/** The value that an attribute has when the template says this. */
+function effective(name: Attribute, value: unknown): Value | undefined {
+  return documentIn(attributeText((value as Json | undefined) ?? DEFAULTS[name]));
+}
+
 export const subscription = define<Subscription>({
   applies: ['TopicArn', 'Protocol', 'Endpoint', 'Region'],
   missing: ['NotFoundException'],
@@ -39,12 +60,14 @@ export const subscription = define<Subscription>({
     by: 'name',
     async id(creation) {
       const { properties } = creation;
-      // Another account's topic may let us subscribe and not list.
-      const listing = subscriptionsOf(awsFor(creation, properties.TopicArn), properties.TopicArn);
-      const live = await unlessMissing(listing, 'AuthorizationErrorException');
-      return live?.find((each) => isAmong([properties], each) && each.SubscriptionArn?.startsWith('arn:'))
+      const live = await subscriptionsTo(awsFor(creation, properties.TopicArn), properties.TopicArn);
+      return live.find((each) => isAmong([properties], each) && each.SubscriptionArn?.startsWith('arn:'))
         ?.SubscriptionArn;
     },
+    resembles: ({ properties }, found) =>
+      (['FilterPolicy', 'RawMessageDelivery', 'RedrivePolicy'] as const).every((name) =>
+        sameValue(effective(name, properties[name]), effective(name, found.properties[name])),
+      ),
   },
 
   async create(creation) {
@@ -82,7 +105,9 @@ export const subscription = define<Subscription>({
       properties: ATTRIBUTES,
       inCreate: true,
       async apply(change) {
-        const { id: SubscriptionArn, properties, changed } = change;
+        const { id: SubscriptionArn, properties, previous } = change;
+        const changed = (name: Attribute): boolean =>
+          !sameValue(effective(name, properties[name]), effective(name, previous[name]));
         // A nested filter is valid only while the scope is the message's body.
         const order = properties.FilterPolicyScope === 'MessageBody' ? ATTRIBUTES : ATTRIBUTES.toReversed();
         for (const AttributeName of order.filter((name) => changed(name))) {

@@ -1,11 +1,8 @@
-import type { Subscription } from '@aws-sdk/client-sns';
 import type { Json } from '../../../../template/json.ts';
 import { arnIn } from '../../../../template/place.ts';
-import type { Aws } from '../../aws.ts';
 import { define } from '../shape/registry.ts';
 import { tagList, tagMap } from '../shape/tags.ts';
 import {
-  allPages,
   attributeText,
   documentIn,
   documentText,
@@ -13,6 +10,7 @@ import {
   unlessEmpty,
   type Document,
 } from '../shape/values.ts';
+import { inlineSubscriptions, type Subscribed } from './endpoints.ts';
 
 /** Each attribute, with the value that resets it. */
 const DEFAULTS = {
@@ -44,12 +42,11 @@ type Logging = { Protocol: keyof typeof LOGGING_PREFIXES } & Partial<
   Record<(typeof LOGGING_MEMBERS)[number], string>
 >;
 
-interface Topic extends Partial<Record<Attribute, Json>> {
+interface Topic extends Partial<Record<Attribute, Json>>, Subscribed {
   TopicName: string;
   FifoTopic?: boolean;
   DataProtectionPolicy?: Document;
   DeliveryStatusLogging?: Logging[];
-  Subscription?: { Protocol: string; Endpoint: string }[];
 }
 
 function loggingAttributes(logging: readonly Logging[] = []): Map<string, string> {
@@ -74,20 +71,6 @@ function loggingIn(attributes: Record<string, string>): object[] {
         LOGGING_MEMBERS.map((member) => [member, attributes[prefix + member] || undefined]),
       ),
     }));
-}
-
-export function subscriptionsOf(aws: Aws, TopicArn: string): Promise<Subscription[]> {
-  return allPages(async (NextToken) => {
-    const page = await aws.sns('ListSubscriptionsByTopic', { TopicArn, NextToken });
-    return [page.Subscriptions, page.NextToken];
-  });
-}
-
-export function isAmong(
-  subscriptions: readonly Subscription[] = [],
-  { Protocol, Endpoint }: Subscription,
-): boolean {
-  return subscriptions.some((each) => each.Protocol === Protocol && each.Endpoint === Endpoint);
 }
 
 export const topic = define<Topic>({
@@ -163,24 +146,7 @@ export const topic = define<Topic>({
         return { DataProtectionPolicy: documentIn(DataProtectionPolicy) };
       },
     },
-    {
-      properties: ['Subscription'],
-      rare: true,
-      async apply({ aws, id: TopicArn, properties: { Subscription: wanted = [] }, previous }) {
-        const live = await subscriptionsOf(aws, TopicArn);
-        for (const each of wanted)
-          if (!isAmong(live, each)) await aws.sns('Subscribe', { TopicArn, ...each });
-        const dropped = live.filter((each) => isAmong(previous.Subscription, each) && !isAmong(wanted, each));
-        // One that was never confirmed has no ARN and cannot be removed. It expires.
-        for (const { SubscriptionArn } of dropped)
-          if (SubscriptionArn?.startsWith('arn:')) await aws.sns('Unsubscribe', { SubscriptionArn });
-      },
-      // The others belong to resources of their own.
-      async read({ aws, id, declared }) {
-        const live = await subscriptionsOf(aws, id);
-        return { Subscription: declared.Subscription?.filter((each) => isAmong(live, each)) };
-      },
-    },
+    inlineSubscriptions,
   ],
 
   tags: {

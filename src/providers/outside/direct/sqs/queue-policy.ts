@@ -1,6 +1,10 @@
+import { createHash } from 'node:crypto';
+import { isJsonObject, memberAt, type Json } from '../../../../template/json.ts';
 import { CallError, unlessMissing, type Aws } from '../../aws.ts';
+import { generatedId } from '../shape/generated-id.ts';
 import { define } from '../shape/registry.ts';
-import { documentIn, documentText, type Document } from '../shape/values.ts';
+import { hasSameStatements, sharesStatement } from '../shape/statements.ts';
+import { attributeText, documentIn, documentOf, type Document } from '../shape/values.ts';
 import { NO_QUEUE } from './queue.ts';
 
 interface QueuePolicy {
@@ -8,30 +12,76 @@ interface QueuePolicy {
   PolicyDocument: Document;
 }
 
-const NO_IDENTITY = 'SQS keeps no record of an AWS::SQS::QueuePolicy, so it is known only through its stack.';
-
-async function policyOf(aws: Aws, QueueUrl: string): Promise<string | undefined> {
-  const call = aws.sqs('GetQueueAttributes', { QueueUrl, AttributeNames: ['All'] });
-  return (await unlessMissing(call, ...NO_QUEUE))?.Attributes?.Policy;
+/** One resource's policy. */
+interface Written {
+  readonly id: string;
+  readonly document: Json | undefined;
 }
 
-async function takeOff(aws: Aws, queues: readonly string[]): Promise<void> {
-  for (const QueueUrl of queues)
-    await unlessMissing(aws.sqs('SetQueueAttributes', { QueueUrl, Attributes: { Policy: '' } }), ...NO_QUEUE);
+const NO_IDENTITY = 'SQS keeps no record of an AWS::SQS::QueuePolicy, so it is known only through its stack.';
+const SIGNED = 'Formwork';
+
+async function policyOf(aws: Aws, QueueUrl: string): Promise<Json | undefined> {
+  const call = aws.sqs('GetQueueAttributes', { QueueUrl, AttributeNames: ['All'] });
+  return documentIn((await unlessMissing(call, ...NO_QUEUE))?.Attributes?.Policy);
+}
+
+function signatureOf(id: string): string {
+  return createHash('sha256').update(id).digest('hex').slice(0, 8);
+}
+
+/**
+ * A queue has one policy, which the last resource to write it owns. So the policy's `Id` names the resources
+ * that stand for it: two, while one takes over from another with the same statements.
+ */
+function signaturesOn(policy: Json | undefined): string[] {
+  const id = memberAt(policy, 'Id');
+  return typeof id === 'string' && id.startsWith(`${SIGNED}-`) ? id.split('-').slice(1) : [];
+}
+
+function signed(policy: Json, signatures: readonly string[]): string {
+  const Id = [SIGNED, ...new Set(signatures)].join('-');
+  return attributeText(isJsonObject(policy) ? { ...policy, Id } : policy);
+}
+
+async function putOn(aws: Aws, QueueUrl: string, { id, document = '' }: Written): Promise<void> {
+  const live = await policyOf(aws, QueueUrl);
+  const others = hasSameStatements(live, document) ? signaturesOn(live) : [];
+  const hasOwnId = memberAt(document, 'Id') !== undefined;
+  const Policy = hasOwnId ? attributeText(document) : signed(document, [...others, signatureOf(id)]);
+  await aws.sqs('SetQueueAttributes', { QueueUrl, Attributes: { Policy } });
+}
+
+/** False where the queue's policy has become another's. */
+async function takeOff(aws: Aws, QueueUrl: string, { id, document }: Written): Promise<boolean> {
+  const live = await policyOf(aws, QueueUrl);
+  const signatures = signaturesOn(live);
+  const others = signatures.filter((each) => each !== signatureOf(id));
+  const isOurs = signatures.length > 0 ? others.length < signatures.length : sharesStatement(live, document);
+  // A policy that was just written may not show yet, so a queue that shows none is cleared too.
+  if (live !== undefined && !isOurs) return false;
+  const Policy = live !== undefined && others.length > 0 ? signed(live, others) : '';
+  await unlessMissing(aws.sqs('SetQueueAttributes', { QueueUrl, Attributes: { Policy } }), ...NO_QUEUE);
+  return true;
+}
+
+function unsigned(policy: Json | undefined): object | Json | undefined {
+  return isJsonObject(policy) && signaturesOn(policy).length > 0 ? { ...policy, Id: undefined } : policy;
 }
 
 export const queuePolicy = define<QueuePolicy>({
   applies: [],
   missing: [],
   recovery: { by: 'repeat' },
+  // This is also how SQS words it when it does not yet know a new principal.
+  passes: ({ message }) => message.includes('Invalid value for the parameter Policy') && 'briefly',
 
   // There is nothing to make but an id. The setting below writes the policy.
-  async create({ aws, properties, owner, token }) {
-    // A rollback clears every queue's policy, so it must not follow from a mistyped URL.
-    for (const QueueUrl of properties.Queues)
-      await aws.sqs('GetQueueAttributes', { QueueUrl, AttributeNames: ['QueueArn'] });
-    const suffix = token.replaceAll('-', '').slice(0, 12).toUpperCase();
-    return owner ? `${owner.stackName}-${owner.logicalId}-${suffix}` : suffix;
+  async create(creation) {
+    // A mistyped URL must fail before the other queues lose the policies that they have.
+    for (const QueueUrl of creation.properties.Queues)
+      await creation.aws.sqs('GetQueueAttributes', { QueueUrl, AttributeNames: ['QueueArn'] });
+    return generatedId(creation);
   },
 
   async describe({ id, declared }) {
@@ -42,21 +92,32 @@ export const queuePolicy = define<QueuePolicy>({
   settings: [
     {
       properties: ['Queues', 'PolicyDocument'],
-      async apply({ aws, properties: { Queues, PolicyDocument }, previous }) {
-        const Attributes = { Policy: documentText(PolicyDocument) };
-        for (const QueueUrl of Queues) await aws.sqs('SetQueueAttributes', { QueueUrl, Attributes });
-        await takeOff(aws, previous.Queues?.filter((url) => !Queues.includes(url)) ?? []);
+      async apply({ aws, id, properties: { Queues, PolicyDocument }, previous }) {
+        for (const url of Queues) await putOn(aws, url, { id, document: documentOf(PolicyDocument) });
+        for (const url of previous.Queues?.filter((each) => !Queues.includes(each)) ?? [])
+          await takeOff(aws, url, { id, document: documentOf(previous.PolicyDocument) });
       },
-      async read({ aws, declared: { Queues = [] } }) {
+      async read({ aws, declared: { Queues = [], PolicyDocument } }) {
         const policies = await Promise.all(Queues.map((url) => policyOf(aws, url)));
+        const present = policies.filter((policy) => policy !== undefined);
+        // An edit to any one queue's copy is drift.
+        const edited = present.find((policy) => !hasSameStatements(policy, documentOf(PolicyDocument)));
         return {
           Queues: Queues.filter((_, at) => policies[at]),
-          PolicyDocument: documentIn(policies.find(Boolean)),
+          PolicyDocument: unsigned(edited ?? present[0]),
         };
       },
     },
   ],
 
-  delete: ({ aws, declared }) => takeOff(aws, declared.Queues ?? []),
+  async delete({ aws, id, declared: { Queues = [], PolicyDocument } }) {
+    const left: string[] = [];
+    for (const url of Queues)
+      if (!(await takeOff(aws, url, { id, document: documentOf(PolicyDocument) }))) left.push(url);
+    return left.length > 0
+      ? { left: `Another policy has taken its place on ${left.join(', ')}, and stays.` }
+      : undefined;
+  },
+
   list: () => Promise.reject(new CallError('InvalidRequest', NO_IDENTITY)),
 });

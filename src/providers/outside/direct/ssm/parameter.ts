@@ -42,12 +42,23 @@ export const parameter = define<Parameter>({
     {
       properties: EDITABLE,
       inCreate: true,
-      async apply({ aws, id: Name, properties, changed }) {
+      async apply({ aws, id: Name, properties, previous, changed, rollingBack }) {
         const resets = pick(
           RESETS,
           (Object.keys(RESETS) as (keyof typeof RESETS)[]).filter((name) => changed(name)),
         );
-        await aws.ssm('PutParameter', { ...resets, ...pick(properties, EDITABLE), Name, Overwrite: true });
+        // To ask for the standard tier again would fail the rollback.
+        const Tier =
+          rollingBack && previous.Tier === 'Advanced' && changed('Tier')
+            ? 'Intelligent-Tiering'
+            : properties.Tier;
+        await aws.ssm('PutParameter', {
+          ...resets,
+          ...pick(properties, EDITABLE),
+          Tier,
+          Name,
+          Overwrite: true,
+        });
       },
     },
     // An image's id is checked after the call has succeeded, and a bad one leaves the parameter as it was.

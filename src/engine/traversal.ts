@@ -5,7 +5,7 @@ import type { Run } from './run.ts';
 export type Visit = 'done' | 'failed' | 'waiting';
 
 /** Keeps one turn short, so that reads stay quick beside a large stack. */
-const VISITS_PER_TURN = 100;
+const VISITS_PER_TURN = 25;
 
 /** Visits each node once its dependencies are done, and again whenever something happens to one that waits. */
 export class Traversal {

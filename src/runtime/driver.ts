@@ -10,7 +10,7 @@ import { readLastOperation, readRecords } from './records.ts';
 import type { Revisions } from './revisions.ts';
 
 /** How long a driver may keep the thread before requests get a turn. */
-const TIME_SLICE_MS = 5;
+const TIME_SLICE_MS = 2;
 export const STORAGE_RETRY_MS = 1000;
 
 export interface DriverPorts {

@@ -75,6 +75,8 @@ const OPERATIONS = {
   UpdateStack: updateStack,
   UpdateTerminationProtection: updateTerminationProtection,
   ValidateTemplate: validateTemplate,
+  ...lazily(() => import('../features/hooks/results.ts'), ['listHookResults', 'getHookResult']),
+  ...lazily(() => import('../features/hooks/change-set-hooks.ts'), ['describeChangeSetHooks']),
   ...lazily(() => import('../features/drift/detect.ts'), ['detectStackDrift', 'detectStackResourceDrift']),
   ...lazily(
     () => import('../features/drift/results.ts'),

@@ -6,12 +6,15 @@ import type { Clock } from '../model/clock.ts';
 import type { Cloud } from '../model/cloud.ts';
 import type { Entropy } from '../model/entropy.ts';
 import type { Functions } from '../model/functions.ts';
+import { HOOK_TIME_LIMIT_MS } from '../model/hook.ts';
 import type { Store } from '../model/store.ts';
+import type { Validator } from '../model/validator.ts';
 import { serverlessTranslator } from '../providers/serverless/translator.ts';
+import { threadedValidator } from '../providers/validator/validator.ts';
 import { answererFor } from '../runtime/answers.ts';
 import { Revisions } from '../runtime/revisions.ts';
 import { Runtime } from '../runtime/runtime.ts';
-import { providerFor } from './providers.ts';
+import { providerFor, withRegistryResources } from './providers.ts';
 
 export interface Parts {
   readonly store: Store;
@@ -19,6 +22,8 @@ export interface Parts {
   readonly clock: Clock;
   readonly entropy: Entropy;
   readonly functions?: Functions;
+  /** Given where several backends share one, since it takes seconds to start. */
+  readonly validator?: Validator;
   readonly stackQuota: number;
   readonly describesWait: boolean;
   /** Where this server answers. It is known only once it listens. */
@@ -42,7 +47,10 @@ export function assemble(parts: Parts): Backend {
     revisions,
     clock,
     tools: { catalog, entropy },
-    answerer: answererFor({ store, cloud, revisions }, provider, (request) => prepareChild(backend, request)),
+    answerer: answererFor({ store, cloud, revisions }, provider, {
+      prepareChild: (request) => prepareChild(backend, request),
+      hook: async (invocation) => (await import('../features/hooks/call.ts')).callHook(backend, invocation),
+    }),
     syncBeforeCalls: !cloud.embedded,
     advanceJob: (advance) => advanceJob(backend, advance),
     onFault: parts.onFault,
@@ -50,13 +58,14 @@ export function assemble(parts: Parts): Backend {
   const serverless = serverlessTranslator();
   const backend: Backend = {
     store,
-    cloud,
+    cloud: withRegistryResources(parts),
     catalog,
     clock,
     entropy,
     revisions,
     runtime,
     serverless,
+    validator: parts.validator ?? threadedValidator(HOOK_TIME_LIMIT_MS),
     functions,
     stackQuota,
     describesWait,

@@ -5,7 +5,7 @@ import type { PlanTools } from '../plan/offline/inputs.ts';
 import { LocalChangeFeed } from '../store/local-change-feed.ts';
 import type { Log } from '../store/log.ts';
 import type { SqliteStore } from '../store/sqlite-store.ts';
-import { transformOffline } from './plan/transform.ts';
+import { transformOffline } from '../features/transforms/offline.ts';
 
 /** Wires the console to a server. It is loaded by the first request for it. */
 export function openConsole(backend: Backend, log: Log, needsKey: boolean): ConsoleAnswerer {

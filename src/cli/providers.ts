@@ -1,11 +1,14 @@
 import { mailboxOf } from '../features/custom-resources/replies.ts';
+import type { Cloud } from '../model/cloud.ts';
 import { isCustomResource } from '../model/custom-resource.ts';
+import { isHookResource } from '../model/hook.ts';
 import type { Provider } from '../model/provider.ts';
 import { BUILT_IN_TYPES, builtInProvider, WAIT_HANDLE } from '../providers/built-in.ts';
 import { Courier } from '../providers/custom-resources/courier.ts';
 import { customResourceProvider } from '../providers/custom-resources/provider.ts';
 import type { Responder } from '../providers/custom-resources/responder.ts';
 import { standIn } from '../providers/custom-resources/stand-in.ts';
+import { lazyProvider } from '../providers/lazy.ts';
 import { refusing } from '../providers/refusing.ts';
 import { routedProvider } from '../providers/routing.ts';
 import { withSecureReferences } from '../providers/secure-references/provider.ts';
@@ -32,13 +35,32 @@ function responderFor(
   });
 }
 
+function hookResources({ store, clock }: Parts): Provider {
+  return lazyProvider(async () =>
+    (await import('../features/hooks/resource-provider.ts')).hookResourceProvider({ store, clock }),
+  );
+}
+
+/** The cloud with the resources that live in this server's registry, so that drift and import find those too. */
+export function withRegistryResources(parts: Parts, cloud: Cloud = parts.cloud): Cloud {
+  const hooks = hookResources(parts);
+  return {
+    ...cloud,
+    provider: routedProvider((type) => (isHookResource(type) ? hooks : cloud.provider)),
+    asRole: cloud.asRole && ((roleArn) => withRegistryResources(parts, cloud.asRole?.(roleArn))),
+  };
+}
+
 /** Chooses who makes each type of resource. */
 export function providerFor(parts: Parts, runtime: Drivers): Provider {
   const builtIn = builtInProvider(parts.serverUrl);
   const custom = customResourceProvider(responderFor(parts, runtime));
   const cloud = withSecureReferences(parts.cloud.provider, parts.cloud);
   const unbuilt = unbuiltProvider(cloud);
+  const hooks = hookResources(parts);
   return routedProvider((type) => {
+    // Its properties are stored as they come, so no secure reference in them is resolved.
+    if (isHookResource(type)) return hooks;
     // Only the simulated cloud can record a stack set without acting on it.
     if (isUnbuilt(type))
       return parts.cloud.embedded

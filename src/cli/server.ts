@@ -9,6 +9,7 @@ import { detailsOf, loggerFor, type Logger } from '../api/operating/logger.ts';
 import { Metrics } from '../api/operating/metrics.ts';
 import { ownEndpoint } from '../api/own/endpoint.ts';
 import { awsCatalog } from '../catalog/catalog.ts';
+import type { Backend } from '../features/backend.ts';
 import { FunctionRunner } from '../providers/functions/runner.ts';
 import { createSimulatedCloud } from '../providers/simulated/cloud.ts';
 import type { Runtime } from '../runtime/runtime.ts';
@@ -86,6 +87,8 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
     clock,
     entropy,
     paceMs: pace,
+    controlGate: async (request) =>
+      (await import('../features/hooks/cloud-control.ts')).judgeControlRequest(backend, request),
   });
   // Functions are given this address, and speak plain HTTP to it.
   const serverUrl = (): string =>
@@ -99,7 +102,7 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
     log: (line: string) => log('warn', 'function', line),
   };
   const functions = options.runFunctions ? new FunctionRunner(runnerPorts) : undefined;
-  const backend = assemble({
+  const backend: Backend = assemble({
     store: new SqliteStore(storage),
     cloud: outside?.cloud ?? simulated,
     clock,
@@ -158,6 +161,7 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
     await stopped;
     outside?.cloud.close();
     await backend.serverless.close();
+    await backend.validator.close();
     if (folder !== undefined) withdraw(folder);
     storage.close();
   };

@@ -2,6 +2,7 @@ import type { Identity } from '../catalog/facts.ts';
 import type { AlarmState } from '../model/cloud.ts';
 import type { Export } from '../model/export.ts';
 import type { Finding } from '../model/finding.ts';
+import type { HookInvocation, HookOutcome } from '../model/hook.ts';
 import type { Declaration } from '../model/instance.ts';
 import type {
   CreateRequest,
@@ -67,6 +68,8 @@ export interface Questions {
   ): (AlarmState | { problem: string } | undefined)[];
   /** The rows of a nested stack and its last operation. */
   child(request: { stackId: string }): RunRecords;
+  /** The one question whose answer may take many seconds. */
+  hook(request: HookInvocation): HookOutcome;
   prepareChild(request: ChildRequest): PreparedChild | { readonly problem: string };
 }
 

@@ -2,15 +2,24 @@ import type { Instance, Release } from '../model/instance.ts';
 import { STACK_TYPE } from '../model/stack.ts';
 import { findCycle, reversed, type Graph } from '../template/graph.ts';
 import { departureOf, disposalFor, retention } from './disposal.ts';
+import { consultOnResource } from './hooks/consult.ts';
 import { startConclude } from './nested/conclude.ts';
 import type { Run } from './run.ts';
-import { forget, skipDelete, startDelete } from './steps/delete.ts';
+import { forget, refuseDelete, skipDelete, startDelete } from './steps/delete.ts';
 import { Traversal, type Visit } from './traversal.ts';
 
 /** A nested stack may be waiting for its root, which is the only one that can let it finish. */
 function letGo(run: Run, instance: Instance, release: Release): void {
   if (instance.type === STACK_TYPE) startConclude(run, instance, release);
   else skipDelete(run, instance, release);
+}
+
+/** Only the delete of a stack asks the hooks. A rollback or a cleanup that they could stop would never end. */
+function isClearedByHooks(run: Run, instance: Instance): boolean {
+  if (!run.hooks || run.operation.course !== 'DELETE') return true;
+  const ruling = consultOnResource(run, { logicalId: instance.logicalId, type: instance.type, instance });
+  if (typeof ruling === 'object') refuseDelete(run, instance, ruling.refusal);
+  return ruling === 'cleared';
 }
 
 function remove(run: Run, instance: Instance): void {
@@ -28,7 +37,7 @@ function remove(run: Run, instance: Instance): void {
   } else {
     const disposal = disposalFor(run, instance, departure);
     if (disposal === 'Retain') letGo(run, instance, retention(departure));
-    else
+    else if (isClearedByHooks(run, instance))
       startDelete(run, instance, {
         snapshot: disposal === 'Snapshot',
         undoesCreate: departure === 'create-rolled-back',

@@ -1,6 +1,7 @@
 import type { ResourceStatus, StackStatus } from '@aws-sdk/client-cloudformation';
 import type { Catalog, TypeFacts } from '../catalog/facts.ts';
 import type { Entropy } from '../model/entropy.ts';
+import type { HookResult } from '../model/hook.ts';
 import type { Declaration, Instance } from '../model/instance.ts';
 import type { Operation, Phase } from '../model/operation.ts';
 import type { Deployment } from '../model/revision.ts';
@@ -11,6 +12,7 @@ import { withoutSecrets } from '../template/masking.ts';
 import { printable } from '../template/value.ts';
 import { stackEvent } from './events.ts';
 import { Holdings } from './holdings.ts';
+import { HookGate } from './hooks/gate.ts';
 import type { Journal } from './journal.ts';
 import type { Family } from './nested/family.ts';
 import type { AnswerTo, RequestOf, Topic } from './questions.ts';
@@ -29,6 +31,7 @@ export interface RunRecords {
   readonly target?: Deployment;
   /** What a rollback returns to. */
   readonly stable?: Deployment;
+  readonly hookResults?: readonly HookResult[];
 }
 
 export interface Report {
@@ -59,6 +62,8 @@ export class Run {
   readonly holdings: Holdings;
   readonly target?: Deployment;
   readonly stable?: Deployment;
+  /** Absent where the operation has no hooks. */
+  readonly hooks?: HookGate;
   /** Outside values that were asked for and do not exist, with the reason. */
   readonly missing = new Map<string, string>();
   /** The ids and logical ids of instances that something has happened to since the walk last looked. */
@@ -77,6 +82,7 @@ export class Run {
     this.holdings = new Holdings(records.instances);
     this.target = records.target;
     this.stable = records.stable;
+    this.hooks = records.operation.hooks && new HookGate(this, records.hookResults ?? []);
   }
 
   get phase(): Phase {
@@ -172,7 +178,7 @@ export class Run {
   }
 
   /** A service's message may quote the value that it turned down. */
-  private withoutSecrets(text: string): string {
+  withoutSecrets(text: string): string {
     const parameters = [this.target, this.stable].flatMap((each) => each?.revision.parameters ?? []);
     return withoutSecrets(text, parameters);
   }

@@ -6,6 +6,7 @@ import type { Entropy } from '../model/entropy.ts';
 import type { Functions } from '../model/functions.ts';
 import type { ServerlessTranslator } from '../model/serverless.ts';
 import type { Store } from '../model/store.ts';
+import type { Validator } from '../model/validator.ts';
 import type { Revisions } from '../runtime/revisions.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 
@@ -19,6 +20,7 @@ export interface Backend {
   readonly revisions: Revisions;
   readonly runtime: Runtime;
   readonly serverless: ServerlessTranslator;
+  readonly validator: Validator;
   /** Present only where the user has allowed templates to run code. */
   readonly functions?: Functions;
   readonly stackQuota: number;

@@ -7,7 +7,9 @@ import type { Backend } from './backend.ts';
 export type JobWork = (backend: Backend, advance: Advance) => Promise<Next>;
 
 /** The work of each kind of job, loaded when first needed. Kinds are stored, so none is ever renamed. */
-const JOB_KINDS: Readonly<Record<string, () => Promise<JobWork>>> = {};
+const JOB_KINDS: Readonly<Record<string, () => Promise<JobWork>>> = {
+  'change-set-hooks': async () => (await import('./hooks/change-set-job.ts')).advanceChangeSetHooks,
+};
 
 export async function advanceJob(backend: Backend, advance: Advance): Promise<Next> {
   const load = JOB_KINDS[advance.job.kind];

@@ -6,6 +6,7 @@ import type {
 } from '@aws-sdk/client-cloudformation';
 import type { OutsideValues } from '../template/outside.ts';
 import type { Finding } from './finding.ts';
+import type { ActiveHook } from './hook.ts';
 import type { Repair } from './operation.ts';
 import type { Row } from './row.ts';
 import type { StackSettings } from './stack.ts';
@@ -61,6 +62,8 @@ export interface ChangeSet extends Row {
   readonly reversal?: DriftReversal;
   /** Absent if validation was turned off. */
   readonly findings?: readonly Finding[];
+  /** Present until the hooks on change sets have judged it. */
+  readonly awaitedHooks?: readonly ActiveHook[];
   /** Set if it cannot be executed. */
   readonly failure?: string;
   /** The stack's last operation when it was made. Any later one makes it obsolete. */

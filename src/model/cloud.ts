@@ -35,6 +35,8 @@ export interface Cloud {
   /** An SSM parameter, by name or ARN, at its latest version unless one is named. */
   readParameter(place: Place, name: string, version?: number): Promise<StoredParameter | undefined>;
   readObject(place: Place, bucket: string, key: string, versionId?: string): Promise<Uint8Array | undefined>;
+  /** Rejects, with the reason, if the cloud does not take it. */
+  writeObject(place: Place, bucket: string, key: string, bytes: Uint8Array): Promise<void>;
   /** The text of a secret. Absent if there is no such secret or version, or if it holds only bytes. */
   readSecret(place: Place, reference: SecretReference): Promise<string | undefined>;
   /** In a cloud that has permissions: the same cloud as a stack's service role, or without one as the server. */

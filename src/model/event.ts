@@ -1,4 +1,4 @@
-import type { ResourceStatus, StackStatus } from '@aws-sdk/client-cloudformation';
+import type { HookStatus, ResourceStatus, StackStatus } from '@aws-sdk/client-cloudformation';
 import type { Row } from './row.ts';
 
 /** A change of status, written in the same transaction as the change. */
@@ -16,4 +16,10 @@ export interface Event extends Row {
   readonly reason?: string;
   /** JSON text, with secrets masked. */
   readonly properties?: string;
+  /** These are set where it reports on a hook. `status` is then what the hook holds up. */
+  readonly hookResultId?: string;
+  readonly hookType?: string;
+  readonly hookMode?: 'FAIL' | 'WARN';
+  readonly hookStatus?: HookStatus;
+  readonly hookReason?: string;
 }

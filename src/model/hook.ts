@@ -6,7 +6,18 @@ import type { Row } from './row.ts';
 export const GUARD_HOOK = 'AWS::Hooks::GuardHook';
 export const LAMBDA_HOOK = 'AWS::Hooks::LambdaHook';
 /** Formwork's own, which judges the plan of an update. */
-export const PLAN_HOOK = 'Formwork::Hooks::NoDestruction';
+export const PLAN_HOOK = 'Formwork::Hooks::DestructiveUpdate';
+
+/** Whether a resource of this type is an activated hook, which lives in the registry and in no cloud. */
+export function isHookResource(type: string): boolean {
+  return type === 'AWS::CloudFormation::GuardHook' || type === 'AWS::CloudFormation::LambdaHook';
+}
+
+/** AWS's limit on one call. */
+export const HOOK_TIME_LIMIT_MS = 30_000;
+
+/** Where a hook's function fetches a stack's templates, or a change set's changes. */
+export const HOOK_PAYLOAD_ROUTE = '/_formwork/hook-payloads/';
 
 export type HookTargetType = 'RESOURCE' | 'STACK' | 'CHANGE_SET' | 'CLOUD_CONTROL';
 export type HookAction = 'CREATE' | 'UPDATE' | 'DELETE';
@@ -33,6 +44,10 @@ export interface HookTarget {
   readonly name: string;
   /** A resource's logical id, a stack's name or a change set's ARN. */
   readonly logicalId: string;
+  /** For a resource that exists. A stack may hold two under one logical id. */
+  readonly instanceId?: string;
+  /** For a Cloud Control request, a digest of what it asks. */
+  readonly fingerprint?: string;
   readonly stackId?: string;
   readonly changeSetId?: string;
   /** For a stack or a change set: what is proposed, and what was last deployed in full. */
@@ -97,7 +112,24 @@ export interface HookInvocation {
   readonly model?: TargetModel;
 }
 
+/** A create, update or delete that Cloud Control is about to carry out. */
+export interface ControlRequest extends TargetModel {
+  readonly place: Place;
+  readonly token: string;
+  readonly fingerprint: string;
+  readonly action: HookAction;
+  readonly type: string;
+}
+
+export interface ControlRuling {
+  readonly refusal?: string;
+  readonly events: readonly Pick<HookResult, 'hook' | 'mode' | 'status' | 'reason' | 'invokedAt'>[];
+}
+
+/** Gives undefined where no hook is concerned. */
+export type ControlGate = (request: ControlRequest) => Promise<ControlRuling | undefined>;
+
 /** What `ListHookResults` finds a result by: a stack's ARN, a change set's, or a Cloud Control request's token. */
 export function listedTargetOf({ target, askedBy }: HookResult): string {
-  return target.type === 'RESOURCE' || target.type === 'STACK' ? (target.stackId ?? '') : askedBy;
+  return target.type === 'CHANGE_SET' ? target.logicalId : (target.stackId ?? askedBy);
 }

@@ -2,6 +2,7 @@ import type { StackStatus } from '@aws-sdk/client-cloudformation';
 import type { JsonObject } from '../template/json.ts';
 import type { OutsideValues } from '../template/outside.ts';
 import type { Finding } from './finding.ts';
+import type { ActiveHook } from './hook.ts';
 import type { Row } from './row.ts';
 
 export type OperationType =
@@ -90,6 +91,8 @@ export interface Operation extends Row {
    * touched. Absent if validation was turned off.
    */
   readonly findings?: readonly Finding[];
+  /** The hooks that were enabled when it began. Absent if none was, and for a rollback or a cleanup. */
+  readonly hooks?: readonly ActiveHook[];
   /** Logical ids that a delete leaves alive, or that a continued rollback does not touch. */
   readonly skip?: readonly string[];
   /** Whether a delete abandons what it cannot delete. */

@@ -2,7 +2,7 @@ import type { Failed, Made, Progress, Provider } from '../model/provider.ts';
 
 const STACK_SET = 'AWS::CloudFormation::StackSet';
 const REGISTRY_AND_HOOKS =
-  /^AWS::CloudFormation::(\w*Hook\w*|\w+Version|TypeActivation|Publisher|ChangeSet|GeneratedTemplate)$/;
+  /^AWS::CloudFormation::(HookTypeConfig|\w+Version|TypeActivation|Publisher|ChangeSet|GeneratedTemplate)$/;
 
 /** Whether the type switches on a part of CloudFormation that Formwork does not have. */
 export function isUnbuilt(type: string): boolean {

@@ -17,7 +17,7 @@ function asProblem(error: unknown): { problem: string } {
 export function answererFor(
   sources: Sources & Archive,
   provider: Provider,
-  prepareChild: Answerer['prepareChild'],
+  features: Pick<Answerer, 'prepareChild' | 'hook'>,
 ): Answerer {
   const { store, cloud } = sources;
   const asRole = (roleArn?: string): Cloud | undefined =>
@@ -35,7 +35,7 @@ export function answererFor(
       const acting = asRole(roleArn) ?? cloud;
       return Promise.all(arns.map((arn) => acting.alarmState(place, arn).catch(asProblem)));
     },
-    prepareChild,
+    ...features,
     async child({ stackId }) {
       const last = await readLastOperation(store, stackId);
       assert(last, `the nested stack ${stackId} is missing`);

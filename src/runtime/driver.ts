@@ -146,6 +146,13 @@ export class Driver {
   }
 
   private start(call: Call): Promise<void> {
+    if (call.topic === 'hook') {
+      // A cancel or a shutdown must not wait for it. Its result stays open, so the next driver asks again.
+      this.expect(
+        answer(this.ports.answerer, call).catch((cause: unknown) => void (this.callError ??= { cause })),
+      );
+      return Promise.resolve();
+    }
     const underWay = answer(this.ports.answerer, call)
       .catch((cause: unknown) => void (this.callError ??= { cause }))
       .finally(() => {

@@ -32,6 +32,7 @@ export async function readRecords(
     stack,
     operation,
     instances: await store.find('instances', { stackId: stack.id }),
+    hookResults: operation.hooks && (await store.find('hookResults', { askedBy: operation.id })),
     target: operation.revisionId === undefined ? undefined : await revisions.deployment(operation.revisionId),
     stable: stableId === undefined ? undefined : await revisions.deployment(stableId),
   };

@@ -181,15 +181,15 @@ test('an alias stands in for the name, shares its namespace, and goes with its s
   expect((await deploy(note('x'), { StackName: 'store' })).StackStatus).toBe('CREATE_COMPLETE');
 });
 
-test('a hook, which would not be enforced, fails instead of deploying', async () => {
+test('a type whose part of CloudFormation is not built fails instead of deploying', async () => {
   const { deploy, events } = simulate();
 
-  const stack = await deploy(template({ Hook: { Type: 'AWS::CloudFormation::LambdaHook' } }), {
+  const stack = await deploy(template({ Us: { Type: 'AWS::CloudFormation::Publisher' } }), {
     DisableValidation: true,
   });
 
   expect(stack.StackStatus).toBe('ROLLBACK_COMPLETE');
-  expect(JSON.stringify(await events())).toContain('LambdaHook is not supported');
+  expect(JSON.stringify(await events())).toContain('Publisher is not supported');
 });
 
 test('a refusal does not quote the value of a NoEcho parameter', async () => {

@@ -5,7 +5,7 @@ import type { Json, JsonObject } from '../../src/template/json.ts';
 import { resultOf, simulation } from './simulation.ts';
 
 const ENGINE_TYPES =
-  /^AWS::(CDK::Metadata|CloudFormation::(Stack|WaitCondition|WaitConditionHandle|CustomResource))$/;
+  /^AWS::(CDK::Metadata|CloudFormation::(Stack|WaitCondition|WaitConditionHandle|CustomResource|GuardHook|LambdaHook))$/;
 const SCALARS: Record<string, Json> = { integer: '1', number: '1', boolean: 'false' };
 
 function leastObject(shape: Shape): JsonObject {

@@ -1,6 +1,7 @@
 import type { Backend } from '../../features/backend.ts';
 import { takeResponse } from '../../features/custom-resources/replies.ts';
 import { signalHandle } from '../../features/stacks/signals.ts';
+import { HOOK_PAYLOAD_ROUTE } from '../../model/hook.ts';
 import { ApiError } from '../../model/service.ts';
 import { WAIT_HANDLE_ROUTE } from '../../providers/built-in.ts';
 import { RESPONSE_ROUTE } from '../../providers/custom-resources/protocol.ts';
@@ -28,7 +29,18 @@ function callback(prefix: string, receive: Receive, largestBodyBytes = Infinity)
   };
 }
 
+const HOOK_PAYLOAD: OwnRoute = {
+  method: 'GET',
+  path: HOOK_PAYLOAD_ROUTE,
+  isOpen: true,
+  async handle(backend, { path }) {
+    const [resultId = '', token = ''] = path.slice(HOOK_PAYLOAD_ROUTE.length).split('/');
+    return (await import('../../features/hooks/payload.ts')).fetchPayload(backend, resultId, token);
+  },
+};
+
 export const CALLBACK_ROUTES: readonly OwnRoute[] = [
+  HOOK_PAYLOAD,
   callback(WAIT_HANDLE_ROUTE, signalHandle, LARGEST_SIGNAL_BYTES),
   // A response that is too long is taken, and fails its resource.
   callback(RESPONSE_ROUTE, takeResponse),

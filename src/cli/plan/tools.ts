@@ -8,7 +8,7 @@ export async function withTools<T>(work: (tools: PlanTools) => Promise<T>): Prom
   const start = async (): Promise<ServerlessTranslator> =>
     (translator ??= (await import('../../providers/serverless/translator.ts')).serverlessTranslator());
   const transform: PlanTools['transform'] = async (request) =>
-    (await import('./transform.ts')).transformOffline(request, start);
+    (await import('../../features/transforms/offline.ts')).transformOffline(request, start);
   try {
     return await work({ catalog: awsCatalog, transform });
   } finally {

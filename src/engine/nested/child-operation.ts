@@ -4,6 +4,7 @@ import type { Instance } from '../../model/instance.ts';
 import type { Failed, Pending } from '../../model/provider.ts';
 import type { Stack } from '../../model/stack.ts';
 import { begin, type Order } from '../begin.ts';
+import { inheritedHooks } from '../hooks/consult.ts';
 import type { Run, RunRecords } from '../run.ts';
 
 export type ChildState = Pick<RunRecords, 'stack' | 'operation'>;
@@ -37,7 +38,7 @@ export function beginChild(run: Run, child: Stack, order: Order, state = 'begun'
   const { now } = run.journal;
   const { writes } = begin(
     stack,
-    { ...order, nested: true, keyName: run.operation.keyName },
+    { ...order, nested: true, hooks: inheritedHooks(run), keyName: run.operation.keyName },
     { now, entropy: run.tools.entropy },
   );
   for (const write of writes) run.journal.write(write);

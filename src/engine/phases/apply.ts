@@ -1,5 +1,5 @@
 import assert from 'node:assert';
-import type { Declaration } from '../../model/instance.ts';
+import type { Declaration, Instance } from '../../model/instance.ts';
 import { replaces } from '../../plan/classify.ts';
 import { denialOf, type StackPolicy } from '../../plan/stack-policy.ts';
 import type { Sketch } from '../../template/blueprint.ts';
@@ -16,6 +16,7 @@ import {
   withDeclaration,
 } from '../converge.ts';
 import { declare, sketchOf } from '../declare.ts';
+import { consultOnResource } from '../hooks/consult.ts';
 import { policyOf } from '../policy.ts';
 import { forwardOverride, repairOf } from '../repairs.ts';
 import type { Run } from '../run.ts';
@@ -28,19 +29,28 @@ import { watchAlarms, watchDeadline } from './watch.ts';
 const NO_REPLACEMENT_WITHOUT_ROLLBACK =
   'Replacement type updates not supported on stack with disable-rollback.';
 
+/** Undefined once the hooks have cleared a create, or the update of `instance`. */
+function heldByHooks(run: Run, sketch: Sketch, desired: Declaration, instance?: Instance): Visit | undefined {
+  if (!run.hooks) return undefined;
+  const { logicalId, type } = sketch.definition;
+  const ruling = consultOnResource(run, { logicalId, type, instance, desired });
+  if (ruling === 'cleared') return undefined;
+  return ruling === 'waiting' ? ruling : refuseResource(run, sketch, ruling.refusal, desired);
+}
+
 function bringTo(run: Run, policy: StackPolicy, sketch: Sketch, desired: Declaration): Visit {
   const { logicalId, type } = sketch.definition;
   const current = run.holdings.current(logicalId);
   if (!current) {
     const identifier = own(run.operation.adopt ?? {}, logicalId);
-    if (identifier === undefined) return create(run, sketch, desired);
+    if (identifier === undefined) return heldByHooks(run, sketch, desired) ?? create(run, sketch, desired);
     startImport(run, { logicalId, type, declared: desired }, identifier);
     return 'waiting';
   }
   const repair = repairOf(run, logicalId);
   if (repair && !repair.live) {
     // It was deleted by hand. Its record stays until the new one is made, for a rollback to return to.
-    return create(run, sketch, desired);
+    return heldByHooks(run, sketch, desired) ?? create(run, sketch, desired);
   }
   if (run.operation.course === 'IMPORT') {
     const unchanged = { ...current.declared, dependsOn: desired.dependsOn };
@@ -50,10 +60,13 @@ function bringTo(run: Run, policy: StackPolicy, sketch: Sketch, desired: Declara
   const override = forwardOverride(repair, desired);
   const change = changeFrom(run, type, current.declared, desired);
   const isReplaced = replaces(change);
-  if (isReplaced || needsCall(run, current, desired, change, override) || change.attributes.length > 0) {
+  const isCalledFor = isReplaced || needsCall(run, current, desired, change, override);
+  if (isCalledFor || change.attributes.length > 0) {
     const denial = denialOf(policy, isReplaced ? 'Update:Replace' : 'Update:Modify', current);
     if (denial) return refuseResource(run, sketch, denial, desired);
   }
+  const held = isCalledFor ? heldByHooks(run, sketch, desired, current) : undefined;
+  if (held) return held;
   if (!isReplaced) return modify(run, current, desired, change, override);
   if (run.operation.onFailure === 'keep')
     return refuseResource(run, sketch, NO_REPLACEMENT_WITHOUT_ROLLBACK, desired);

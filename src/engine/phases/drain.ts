@@ -47,7 +47,7 @@ export const drain: BeginPhase = (run) => {
     if (instance.step?.wait) failCreate(run, instance, CREATION_CANCELLED);
   }
   return () => {
-    if (!run.holdings.isBusy) turnBack(run);
+    if (!run.holdings.isBusy && !run.hooks?.isBusy) turnBack(run);
     return false;
   };
 };

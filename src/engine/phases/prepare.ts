@@ -1,5 +1,6 @@
 import { rejectionFor } from '../../model/finding.ts';
 import { checkExports } from '../exports.ts';
+import { consultOnStack } from '../hooks/consult.ts';
 import { lookUp } from '../outside-values.ts';
 import { abort, AWAIT_ANSWERS, targetOf, type BeginPhase } from './phase.ts';
 import { checkAlarms } from './watch.ts';
@@ -17,7 +18,11 @@ export const prepare: BeginPhase = (run) => {
     if (missing !== undefined) return abort(run, missing);
     checkExports(run, blueprint.outputs, 'respect-locks', (objection) => {
       if (objection) return abort(run, objection);
-      checkAlarms(run, () => run.setOperation({ phase: 'apply' }));
+      checkAlarms(run, () =>
+        consultOnStack(run, (refusal) =>
+          refusal ? abort(run, refusal) : run.setOperation({ phase: 'apply' }),
+        ),
+      );
     });
   });
   return AWAIT_ANSWERS;

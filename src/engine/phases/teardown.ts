@@ -1,6 +1,7 @@
 import assert from 'node:assert';
 import type { StackStatus } from '@aws-sdk/client-cloudformation';
 import { setExports } from '../exports.ts';
+import { consultOnStack } from '../hooks/consult.ts';
 import { releaseImports } from '../outside-values.ts';
 import { removalOf } from '../removal.ts';
 import type { Run } from '../run.ts';
@@ -29,19 +30,25 @@ export const teardown: BeginPhase = (run) => {
   let traversal: Traversal | undefined;
   let isEnding = false;
   // The exports go first, so that nobody can begin to import from a stack that is going.
-  setExports(run, [], 'respect-locks', (objection) => {
-    if (objection) {
-      return finish(run, run.operation.statusBefore ?? endingStatus(run, 'FAILED'), {
-        succeeded: false,
-        reason: objection,
+  const begin = (): void =>
+    setExports(run, [], 'respect-locks', (objection) => {
+      if (objection) {
+        return finish(run, run.operation.statusBefore ?? endingStatus(run, 'FAILED'), {
+          succeeded: false,
+          reason: objection,
+        });
+      }
+      run.setStack({
+        deletedAt: run.stack.deletedAt ?? run.journal.now,
+        changeSetId: undefined,
       });
-    }
-    run.setStack({
-      deletedAt: run.stack.deletedAt ?? run.journal.now,
-      changeSetId: undefined,
+      traversal = removalOf(run, run.holdings.all());
     });
-    traversal = removalOf(run, run.holdings.all());
-  });
+  if (run.operation.course !== 'DELETE') begin();
+  else
+    consultOnStack(run, (reason) =>
+      reason ? finish(run, 'DELETE_FAILED', { succeeded: false, reason }) : begin(),
+    );
 
   return () => {
     const hasMore = traversal?.proceed() ?? false;

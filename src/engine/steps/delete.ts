@@ -109,6 +109,12 @@ function onDeleted(run: Run, instance: Instance, { snapshotId, note }: Deletion)
   release(run, deleted, { ...SNAPSHOT_TAKEN, snapshotId });
 }
 
+/** Fails the delete of a stack's resource before any call is made for it. A forced delete leaves it behind. */
+export function refuseDelete(run: Run, instance: Instance, reason: string): void {
+  if (!run.operation.force) return fail(run, instance, { verb: 'DELETE', reason });
+  skipDelete(run, run.report(instance, 'DELETE_FAILED', { reason }), { cause: 'abandoned', reason });
+}
+
 function onRefused(run: Run, instance: Instance, reason: string): void {
   const step = stepOf(instance);
   const isCleanup = run.phase === 'cleanup' || run.phase === 'undo-cleanup';

@@ -7,6 +7,7 @@ import type { Stack } from '../../model/stack.ts';
 import { put, type Write } from '../../model/store.ts';
 import { arnIn } from '../../template/place.ts';
 import type { Backend } from '../backend.ts';
+import { storeAndJudge } from '../hooks/change-set-hearing.ts';
 import { checkImportOptions } from '../import/request.ts';
 import { NestedChangeSets } from '../nested/change-sets.ts';
 import { invalid } from '../requests/refusals.ts';
@@ -59,7 +60,7 @@ function reviewWrites(backend: Backend, stack: Stack, caller: Caller): Write[] {
   return [put('stacks', stored), put('events', { ...event, keyName: caller.grant?.name })];
 }
 
-/** The forecast takes milliseconds, so a change set is complete by the time the call returns. */
+/** The forecast takes milliseconds, so a change set is complete by the time the call returns, but for its hooks. */
 export async function createChangeSet(
   backend: Backend,
   input: CreateChangeSetInput,
@@ -98,11 +99,10 @@ export async function createChangeSet(
     failure: nested.failure ?? assessment.failure,
     basis: stack.lastOperation?.id,
   };
-  await backend.store.commit([
+  await storeAndJudge(backend, stack, changeSet, [
     ...reviewWrites(backend, stack, caller),
     ...revisionWrites(backend, prepared),
     ...nested.writes,
-    put('changeSets', changeSet),
   ]);
   return { Id: id, StackId: stack.id };
 }

@@ -9,10 +9,11 @@ import type {
 import type { ChangeSet } from '../../model/change-set.ts';
 import type { Caller } from '../../model/service.ts';
 import type { Backend } from '../backend.ts';
+import { hooksOnChanges, whenJudged } from '../hooks/change-set-hearing.ts';
 import { cursorIn, pageOf, tokenFor } from '../requests/paging.ts';
 import { shownParameters, shownTags, unlessEmpty } from '../stacks/describe.ts';
 import { requireStack, whenRested } from '../stacks/find.ts';
-import { executionStatusOf, requireChangeSet, type Found } from './find.ts';
+import { executionStatusOf, requireChangeSet, statusOf, type Found } from './find.ts';
 
 const PAGE_CHARACTERS = 1_000_000;
 
@@ -32,7 +33,7 @@ async function summaryOf(backend: Backend, found: Found): Promise<ChangeSetSumma
     RootChangeSetId: nested?.rootId,
     Description: changeSet.description,
     CreationTime: new Date(changeSet.createdAt),
-    Status: changeSet.failure === undefined ? 'CREATE_COMPLETE' : 'FAILED',
+    Status: statusOf(changeSet),
     StatusReason: reasonOf(changeSet),
     ExecutionStatus: await executionStatusOf(backend, found),
     IncludeNestedStacks: changeSet.includeNestedStacks,
@@ -56,6 +57,7 @@ function pageOfChanges(
   listing: string,
   changes: readonly ResourceChange[],
   token: string | undefined,
+  hooksOn?: (change: ResourceChange) => readonly unknown[],
 ): Pick<DescribeChangeSetOutput, 'Changes' | 'NextToken'> {
   const start = Number(cursorIn(listing, token) ?? 0);
   let end = start;
@@ -64,7 +66,11 @@ function pageOfChanges(
   return {
     Changes: changes
       .slice(start, end)
-      .map((change) => ({ Type: 'Resource', ResourceChange: withDates(change) })),
+      .map((change) => ({
+        Type: 'Resource',
+        ResourceChange: withDates(change),
+        HookInvocationCount: hooksOn?.(change).length || undefined,
+      })),
     NextToken: end < changes.length ? tokenFor(listing, end) : undefined,
   };
 }
@@ -74,7 +80,8 @@ export async function describeChangeSet(
   input: DescribeChangeSetInput,
   caller: Caller,
 ): Promise<DescribeChangeSetOutput> {
-  const found = await requireChangeSet(backend, caller, input);
+  const found = await whenJudged(backend, await requireChangeSet(backend, caller, input));
+  const hooksOn = await hooksOnChanges(backend, found);
   const { changeSet } = found;
   const { forecast, settings } = changeSet;
   const revision = await backend.revisions.revision(changeSet.revisionId);
@@ -83,7 +90,7 @@ export async function describeChangeSet(
   const changes = withValues ? forecast.changesWithValues : forecast.changes;
   return {
     ...(await summaryOf(backend, found)),
-    ...pageOfChanges(`${changeSet.id}/${withValues}`, changes, input.NextToken),
+    ...pageOfChanges(`${changeSet.id}/${withValues}`, changes, input.NextToken, hooksOn),
     StatusReason: reasonOf(changeSet) ?? (withValues ? forecast.warning : undefined),
     Parameters: shownParameters(revision),
     Tags: unlessEmpty(shownTags(revision)),

@@ -17,6 +17,7 @@ import {
   executionStatusOf,
   findChangeSet,
   requireChangeSet,
+  statusOf,
   type Found,
 } from './find.ts';
 
@@ -24,7 +25,8 @@ async function checkExecutable(backend: Backend, found: Found): Promise<void> {
   checkIsRoot(found.changeSet, 'executed');
   const status = await executionStatusOf(backend, found);
   if (status === 'AVAILABLE') return;
-  const which = status === 'UNAVAILABLE' ? 'status of [FAILED]' : `execution status of [${status}]`;
+  const which =
+    status === 'UNAVAILABLE' ? `status of [${statusOf(found.changeSet)}]` : `execution status of [${status}]`;
   throw new ApiError(
     'InvalidChangeSetStatus',
     `ChangeSet [${found.changeSet.id}] cannot be executed in its current ${which}`,

@@ -1,4 +1,4 @@
-import type { ExecutionStatus } from '@aws-sdk/client-cloudformation';
+import type { ChangeSetStatus, ExecutionStatus } from '@aws-sdk/client-cloudformation';
 import type { ChangeSet } from '../../model/change-set.ts';
 import { ApiError, type Caller } from '../../model/service.ts';
 import type { Stack } from '../../model/stack.ts';
@@ -48,13 +48,18 @@ export async function requireChangeSet(
   return found;
 }
 
+export function statusOf({ failure, awaitedHooks }: ChangeSet): ChangeSetStatus {
+  if (awaitedHooks) return 'CREATE_IN_PROGRESS';
+  return failure === undefined ? 'CREATE_COMPLETE' : 'FAILED';
+}
+
 export async function executionStatusOf(
   backend: Backend,
   { changeSet, stack }: Found,
 ): Promise<ExecutionStatus> {
   if (changeSet.nested) return 'UNAVAILABLE';
   if (changeSet.operationId === undefined) {
-    if (changeSet.failure !== undefined) return 'UNAVAILABLE';
+    if (statusOf(changeSet) !== 'CREATE_COMPLETE') return 'UNAVAILABLE';
     const isObsolete =
       changeSet.basis !== stack.lastOperation?.id || (await hasChildMovedOn(backend, changeSet));
     return isObsolete ? 'OBSOLETE' : 'AVAILABLE';

@@ -60,7 +60,7 @@ function tagsOf({
 }
 
 /** `package` names a child by the endpoint that it was given. Use cases know this server as `localhost`. */
-function localised({ serverUrl }: Backend, url: string): string {
+export function localised({ serverUrl }: Backend, url: string): string {
   const own = serverUrl && `${serverUrl()}/`;
   return own && url.startsWith(own) ? `http://localhost/${url.slice(own.length)}` : url;
 }

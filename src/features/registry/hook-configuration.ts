@@ -1,23 +1,71 @@
+import { PLAN_HOOK } from '../../model/hook.ts';
 import type { RegistryType } from '../../model/registry.ts';
-import type { JsonObject } from '../../template/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../template/json.ts';
 import { problemsAgainst } from './json-schema.ts';
 
-const SETTINGS = {
-  type: 'object',
-  properties: {
+function listOf(items: JsonObject): JsonObject {
+  return { type: 'array', items, minItems: 1, maxItems: 50 };
+}
+
+/** A key that is misspelt would widen or narrow a hook unnoticed, so none but these is taken. */
+function objectOf(properties: JsonObject, required: readonly string[] = []): JsonObject {
+  return { type: 'object', properties, required, additionalProperties: false };
+}
+
+function filterOf(item: JsonObject): JsonObject {
+  return { ...objectOf({ Include: listOf(item), Exclude: listOf(item) }), minProperties: 1 };
+}
+
+/** AWS's guide writes them both ways. */
+const ACTION = { enum: ['CREATE', 'UPDATE', 'DELETE', 'Create', 'Update', 'Delete'] };
+const INVOCATION_POINT = { enum: ['PRE_PROVISION'] };
+const TARGET_NAME = { type: 'string', minLength: 1, maxLength: 256 };
+const TARGET = objectOf({ TargetName: TARGET_NAME, Action: ACTION, InvocationPoint: INVOCATION_POINT }, [
+  'TargetName',
+  'Action',
+]);
+
+const SETTINGS = objectOf(
+  {
     HookInvocationStatus: { enum: ['ENABLED', 'DISABLED'] },
     TargetStacks: { enum: ['ALL', 'NONE'] },
     FailureMode: { enum: ['FAIL', 'WARN'] },
-    TargetOperations: {
-      type: 'array',
-      items: { enum: ['RESOURCE', 'STACK', 'CHANGE_SET', 'CLOUD_CONTROL'] },
-    },
+    TargetOperations: listOf({ enum: ['RESOURCE', 'STACK', 'CHANGE_SET', 'CLOUD_CONTROL'] }),
+    StackFilters: objectOf(
+      {
+        FilteringCriteria: { enum: ['ALL', 'ANY'] },
+        StackNames: filterOf({ type: 'string', maxLength: 128, pattern: '^[a-zA-Z*?][-a-zA-Z0-9*?]*$' }),
+        StackRoles: filterOf({ type: 'string', maxLength: 256, pattern: '^(arn:.+|\\*)$' }),
+      },
+      ['FilteringCriteria'],
+    ),
+    TargetFilters: objectOf({
+      TargetNames: listOf(TARGET_NAME),
+      Actions: listOf(ACTION),
+      InvocationPoints: listOf(INVOCATION_POINT),
+      Targets: listOf(TARGET),
+    }),
+    EncryptionConfiguration: objectOf({ KmsKeyId: { type: 'string' } }),
     Properties: { type: 'object' },
   },
-  required: ['FailureMode'],
-};
+  ['FailureMode'],
+);
+
+function keysOf(node: Json | undefined): string[] {
+  return isJsonObject(node) ? Object.keys(node) : [];
+}
 
 /** What is wrong with a hook's `HookConfiguration`. Its `Properties` are checked apart, against the hook's schema. */
-export function checkHookConfiguration(_type: RegistryType, settings: JsonObject): string[] {
-  return problemsAgainst(SETTINGS, settings);
+export function checkHookConfiguration(type: RegistryType, settings: JsonObject): string[] {
+  const problems = problemsAgainst(SETTINGS, settings);
+  const targetFilters = keysOf(settings.TargetFilters);
+  if (settings.HookInvocationStatus === undefined && settings.TargetStacks === undefined)
+    problems.push('#: required key [HookInvocationStatus] not found');
+  if (targetFilters.includes('Targets') && targetFilters.length > 1)
+    problems.push('#/TargetFilters: Targets cannot stand beside TargetNames, Actions or InvocationPoints');
+  if (type.activation?.originalName === PLAN_HOOK && targetFilters.length > 0)
+    problems.push(
+      '#/TargetFilters: this hook judges a whole update. Name what it may destroy in Properties.Allow',
+    );
+  return problems;
 }

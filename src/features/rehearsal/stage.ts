@@ -68,8 +68,12 @@ export class Stage {
     });
     const cloud = this.templates.serveFrom(standIns.complete(simulated, 'String'));
     const revisions = new Revisions(store);
+    const noHooks = (): never => assert.fail('a rehearsal has no hooks');
     const answerer = this.answererWith(
-      answererFor({ store, cloud, revisions }, simulated.provider, (request) => this.prepareChild(request)),
+      answererFor({ store, cloud, revisions }, simulated.provider, {
+        prepareChild: (request) => this.prepareChild(request),
+        hook: noHooks,
+      }),
     );
     const runtime = new Runtime({
       store,
@@ -90,6 +94,7 @@ export class Stage {
       revisions,
       runtime,
       serverless,
+      validator: { validate: noHooks, close: noHooks },
       stackQuota: Infinity,
       describesWait: false,
     };

@@ -25,6 +25,12 @@ export function shownEvent(stack: Stack, event: Event): StackEvent {
     ResourceStatusReason: event.reason,
     ResourceProperties: event.properties,
     ClientRequestToken: event.token,
+    HookInvocationId: event.hookResultId,
+    HookInvocationPoint: event.hookType === undefined ? undefined : 'PRE_PROVISION',
+    HookType: event.hookType,
+    HookFailureMode: event.hookMode,
+    HookStatus: event.hookStatus,
+    HookStatusReason: event.hookReason,
   };
 }
 

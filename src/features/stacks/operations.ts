@@ -4,6 +4,7 @@ import { ApiError } from '../../model/service.ts';
 import type { Stack } from '../../model/stack.ts';
 import type { Write } from '../../model/store.ts';
 import { momentOf, type Backend } from '../backend.ts';
+import { hooksOfOperation } from '../hooks/active.ts';
 
 export interface Started {
   readonly StackId: string;
@@ -39,7 +40,8 @@ export async function launch(
   order: Order,
   alongside: (operation: Operation) => readonly Write[] = () => [],
 ): Promise<Started> {
-  const { operation, writes } = begin(stack, order, momentOf(backend));
+  const hooks = await hooksOfOperation(backend.store, stack, order);
+  const { operation, writes } = begin(stack, { ...order, hooks }, momentOf(backend));
   await backend.store.commit([...writes, ...alongside(operation)]);
   backend.runtime.drive(stack.id);
   return started(operation);

@@ -12,6 +12,7 @@ import type { Caller } from '../../model/service.ts';
 import { isInProgress, type Stack } from '../../model/stack.ts';
 import type { Backend } from '../backend.ts';
 import { requireChangeSet } from '../change-sets/find.ts';
+import { eventTypeOf, hookRowsOf } from '../hooks/event-rows.ts';
 import { PAGE_SIZE, pageOf } from '../requests/paging.ts';
 import { invalid } from '../requests/refusals.ts';
 import { shownEvent } from '../stacks/events.ts';
@@ -35,8 +36,8 @@ function validationRows(header: Header, findings: readonly Finding[] = []): Oper
   }));
 }
 
-/** The making of a change set is an operation that ends as it begins. */
-function changeSetRows(changeSet: ChangeSet): OperationEvent[] {
+/** The making of a change set is an operation that ends as it begins, but for its hooks. */
+async function changeSetRows({ store }: Backend, changeSet: ChangeSet): Promise<OperationEvent[]> {
   const [OperationId, Timestamp] = [creationIdOf(changeSet), new Date(changeSet.createdAt)];
   const header: Header = {
     StackId: changeSet.stackId,
@@ -51,14 +52,16 @@ function changeSetRows(changeSet: ChangeSet): OperationEvent[] {
     ClientRequestToken: changeSet.token,
   } as const;
   const OperationStatus = changeSet.failure === undefined ? 'SUCCEEDED' : 'FAILED';
+  const end = {
+    ...milestone,
+    EventId: `${OperationId}-end`,
+    OperationStatus,
+    EndTime: Timestamp,
+    ResourceStatusReason: changeSet.failure,
+  } as const;
   return [
-    {
-      ...milestone,
-      EventId: `${OperationId}-end`,
-      OperationStatus,
-      EndTime: Timestamp,
-      ResourceStatusReason: changeSet.failure,
-    },
+    ...(changeSet.awaitedHooks ? [] : [end]),
+    ...hookRowsOf(header, await store.find('hookResults', { askedBy: changeSet.id })),
     ...validationRows(header, changeSet.findings),
     { ...milestone, EventId: `${OperationId}-start`, OperationStatus: 'IN_PROGRESS' },
   ];
@@ -66,8 +69,9 @@ function changeSetRows(changeSet: ChangeSet): OperationEvent[] {
 
 /** The rows of one stored event, newest first. An operation's findings follow the event that opens it. */
 function rowsOf(stack: Stack, event: Event, operation: Operation | undefined): OperationEvent[] {
-  const { StackName: _, ...shown } = shownEvent(stack, event);
+  const { StackName: _, HookInvocationId: __, ...shown } = shownEvent(stack, event);
   const row = { ...shown, OperationType: operation?.type };
+  if (event.hookStatus) return [{ ...row, EventType: eventTypeOf(event.hookStatus) }];
   if (event.physicalId !== stack.id) {
     return [
       { ...row, EventType: event.status.endsWith('_FAILED') ? 'PROVISIONING_ERROR' : 'PROGRESS_EVENT' },
@@ -100,13 +104,14 @@ function isFailure({ EventType, OperationStatus }: OperationEvent): boolean {
 }
 
 /** Change sets that were made since the stack's last operation, and so are newer than all of its events. */
-async function recentChangeSetRows({ store }: Backend, stack: Stack): Promise<OperationEvent[]> {
-  const { rows } = await store.page(
+async function recentChangeSetRows(backend: Backend, stack: Stack): Promise<OperationEvent[]> {
+  const { rows } = await backend.store.page(
     'changeSets',
     { listedIn: stack.id },
     { limit: PAGE_SIZE, newestFirst: true },
   );
-  return rows.filter(({ basis }) => basis === stack.lastOperation?.id).flatMap(changeSetRows);
+  const recent = rows.filter(({ basis }) => basis === stack.lastOperation?.id);
+  return (await Promise.all(recent.map((changeSet) => changeSetRows(backend, changeSet)))).flat();
 }
 
 async function stackRows(
@@ -121,9 +126,9 @@ async function stackRows(
     filter: { stackId: stack.id },
     newestFirst: true,
     token,
-    keep: ({ operationId, physicalId, status }) =>
+    keep: ({ operationId, physicalId, status, hookStatus }) =>
       (OperationId ?? operationId) === operationId &&
-      (!onlyFailures || physicalId === stack.id || status.endsWith('_FAILED')),
+      (!onlyFailures || physicalId === stack.id || (hookStatus ?? status).endsWith('_FAILED')),
   });
   const operations = new Map<string | undefined, Operation | undefined>();
   for (const id of new Set(rows.flatMap(({ operationId }) => operationId ?? []))) {
@@ -147,7 +152,9 @@ async function operationRows(
   const stack = stackId === undefined ? undefined : await findStack(backend, caller, stackId);
   if (!stack || ![undefined, stack.id, stack.name].includes(StackName))
     throw invalid(`Operation [${id}] does not exist`);
-  return changeSet ? { OperationEvents: changeSetRows(changeSet) } : stackRows(backend, stack, input);
+  return changeSet
+    ? { OperationEvents: await changeSetRows(backend, changeSet) }
+    : stackRows(backend, stack, input);
 }
 
 async function allRows(
@@ -159,7 +166,7 @@ async function allRows(
   if (OperationId !== undefined) return operationRows(backend, input, caller);
   if (ChangeSetName !== undefined) {
     const { changeSet } = await requireChangeSet(backend, caller, { ChangeSetName, StackName });
-    return { OperationEvents: changeSetRows(changeSet) };
+    return { OperationEvents: await changeSetRows(backend, changeSet) };
   }
   if (StackName === undefined)
     throw invalid('One of StackName, ChangeSetName and OperationId must be specified.');

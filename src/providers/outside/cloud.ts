@@ -55,6 +55,9 @@ export function createOutsideCloud(options: OutsideCloudOptions): OutsideCloud {
         reading(`the secret ${reference.secretId}`, readSecret(aws(place), reference)),
       readObject: (place, bucket, key, versionId) =>
         reading(`s3://${bucket}/${key}`, readObject(aws(place), bucket, key, versionId)),
+      async writeObject(place, Bucket, Key, Body) {
+        await aws(place).s3('PutObject', { Bucket, Key, Body });
+      },
       alarmState: (place, arn) => reading(`the alarm ${arn}`, alarmState(aws(place), arn)),
       async holdsContent(address) {
         const call = holdsContent(aws(address.place), address);

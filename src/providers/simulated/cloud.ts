@@ -1,4 +1,5 @@
 import type { Cloud } from '../../model/cloud.ts';
+import type { ControlGate } from '../../model/hook.ts';
 import type { LiveResource, Provider, ResourceAddress } from '../../model/provider.ts';
 import type { Service } from '../../model/service.ts';
 import type { JsonObject } from '../../template/json.ts';
@@ -23,6 +24,8 @@ export type ServiceName = 'sts' | 'ssm' | 'cloudcontrol' | 'secretsmanager' | 'c
 export interface SimulatedCloudOptions extends Surroundings {
   /** How long each create, update and delete of the provider takes. */
   readonly paceMs: number;
+  /** Asked before Cloud Control creates, updates or deletes. */
+  readonly controlGate?: ControlGate;
 }
 
 export interface InventoryItem extends LiveResource {
@@ -52,11 +55,14 @@ const BEHAVIOURS = new Map<string, Behaviour>([
   [CLUSTER.type, databaseBehaviour(CLUSTER)],
 ]);
 
-const SERVICES: Record<ServiceName, (resources: Resources, provider: Provider) => Promise<Service>> = {
+const SERVICES: Record<
+  ServiceName,
+  (resources: Resources, provider: Provider, gate?: ControlGate) => Promise<Service>
+> = {
   sts: async (resources) => (await import('./sts.ts')).stsService(resources),
   ssm: async (resources) => (await import('./ssm/service.ts')).ssmService(resources),
-  cloudcontrol: async (resources, provider) =>
-    (await import('./cloudcontrol/service.ts')).cloudControlService(resources, provider),
+  cloudcontrol: async (resources, provider, gate) =>
+    (await import('./cloudcontrol/service.ts')).cloudControlService(resources, provider, gate),
   secretsmanager: async (resources) => (await import('./secrets/service.ts')).secretsService(resources),
   cloudwatch: async (resources) => (await import('./cloudwatch/service.ts')).cloudWatchService(resources),
   rds: async (resources) => (await import('./rds/service.ts')).rdsService(resources),
@@ -73,18 +79,20 @@ export function createSimulatedCloud(options: SimulatedCloudOptions): SimulatedC
   const immediate = genericProvider(resources);
   const services = new Map<ServiceName, Promise<Service>>();
   let s3: Promise<S3> | undefined;
+  const loadS3 = (): Promise<S3> =>
+    (s3 ??= import('./s3/service.ts').then(({ s3Service }) => s3Service(resources)));
 
   return {
     provider: options.paceMs > 0 ? paced(immediate, options.clock, options.paceMs) : immediate,
     embedded: true,
 
     service(name) {
-      const service = services.get(name) ?? SERVICES[name](resources, immediate);
+      const service = services.get(name) ?? SERVICES[name](resources, immediate, options.controlGate);
       services.set(name, service);
       return service;
     },
 
-    s3: () => (s3 ??= import('./s3/service.ts').then(({ s3Service }) => s3Service(resources))),
+    s3: loadS3,
 
     storedProperties: async (address) => (await resources.get(address))?.properties,
 
@@ -94,6 +102,9 @@ export function createSimulatedCloud(options: SimulatedCloudOptions): SimulatedC
     },
 
     readObject: (place, bucket, key, versionId) => readObject(resources, place, { bucket, key, versionId }),
+    async writeObject(place, bucket, key, bytes) {
+      await (await loadS3()).objects.put({ place, bucket, key }, { bytes, headers: {} });
+    },
     readSecret: (place, reference) => readSecret(resources, place, reference),
 
     async alarmState(place, arn) {

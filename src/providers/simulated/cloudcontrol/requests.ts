@@ -1,5 +1,6 @@
-import type { ProgressEvent } from '@aws-sdk/client-cloudcontrol';
+import type { HookProgressEvent, ProgressEvent } from '@aws-sdk/client-cloudcontrol';
 import type { CloudWrite } from '../../../model/cloud-store.ts';
+import type { ControlRuling } from '../../../model/hook.ts';
 import type { FailureCode } from '../../../model/provider.ts';
 import type { Json } from '../../../template/json.ts';
 import type { Place } from '../../../template/place.ts';
@@ -21,7 +22,9 @@ export interface RequestRecord {
   readonly identifier?: string;
   readonly time: number;
   readonly model?: string;
-  readonly failure?: { readonly code: FailureCode; readonly message: string };
+  readonly failure?: { readonly code?: FailureCode; readonly message: string };
+  /** Present if hooks judged it. */
+  readonly hooks?: ControlRuling['events'];
 }
 
 export function eventOf({
@@ -32,11 +35,13 @@ export function eventOf({
   time,
   model,
   failure,
+  hooks,
 }: RequestRecord): ProgressEvent {
   return {
     TypeName: type,
     Identifier: identifier,
     RequestToken: token,
+    HooksRequestToken: hooks && token,
     Operation: operation,
     OperationStatus: failure ? 'FAILED' : 'SUCCESS',
     EventTime: new Date(time),
@@ -44,6 +49,19 @@ export function eventOf({
     StatusMessage: failure?.message,
     ErrorCode: failure?.code,
   };
+}
+
+export function hookEventsOf({ hooks, operation }: RequestRecord): HookProgressEvent[] | undefined {
+  return hooks?.map(({ hook, mode, status, reason, invokedAt }) => ({
+    HookTypeName: hook.name,
+    HookTypeVersionId: hook.versionId,
+    HookTypeArn: hook.arn,
+    InvocationPoint: `${operation}_PRE_PROVISION`,
+    HookStatus: status,
+    HookEventTime: new Date(invokedAt),
+    HookStatusMessage: reason,
+    FailureMode: mode,
+  }));
 }
 
 export function timeKeyOf({ time, token }: RequestRecord): string {

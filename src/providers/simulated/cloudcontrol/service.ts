@@ -4,6 +4,7 @@ import type { Identity, TypeFacts } from '../../../catalog/facts.ts';
 import { jsonIn } from '../../../catalog/schema/text.ts';
 import { validateProperties } from '../../../catalog/schema/validate.ts';
 import { retryOnConflict } from '../../../model/conflict.ts';
+import type { ControlGate, TargetModel } from '../../../model/hook.ts';
 import type { LiveResource, Progress, Provider, ResourceAddress } from '../../../model/provider.ts';
 import { ApiError, type Service } from '../../../model/service.ts';
 import { isJsonObject, own, type JsonObject } from '../../../template/json.ts';
@@ -16,11 +17,11 @@ import { notFound, textOf } from '../resource.ts';
 import type { Resources } from '../resources.ts';
 import { viewOf } from '../view.ts';
 import { applyPatch, BadPatch } from './json-patch.ts';
-import { eventOf, RequestLog, timeKeyOf, type RequestRecord } from './requests.ts';
+import { eventOf, hookEventsOf, RequestLog, timeKeyOf, type RequestRecord } from './requests.ts';
 
 /** These are CloudFormation's own doing, and no resource of any cloud. */
 const ENGINE_TYPES =
-  /^(Custom::|AWS::CDK::Metadata$|AWS::CloudFormation::(Stack|WaitCondition|WaitConditionHandle|CustomResource)$)/;
+  /^(Custom::|AWS::CDK::Metadata$|AWS::CloudFormation::(Stack|WaitCondition|WaitConditionHandle|CustomResource|GuardHook|LambdaHook)$)/;
 
 interface Target {
   readonly TypeName?: string;
@@ -29,6 +30,12 @@ interface Target {
 }
 
 type Outcome = Pick<RequestRecord, 'identifier' | 'model' | 'failure'>;
+
+/** A request that has been checked, and not carried out yet. */
+interface Ready extends TargetModel {
+  readonly identifier?: string;
+  act(token: string): Promise<Outcome>;
+}
 
 const invalid = (message: string): ApiError => new ApiError('ValidationException', message);
 const badToken = (): ApiError => invalid('The NextToken is not valid.');
@@ -75,7 +82,7 @@ function digestOf(...parts: unknown[]): string {
 }
 
 /** Cloud Control over the generic provider, which must not be paced: a request is finished when it is answered. */
-export function cloudControlService(resources: Resources, provider: Provider): Service {
+export function cloudControlService(resources: Resources, provider: Provider, gate?: ControlGate): Service {
   function factsOf(input: Target): TypeFacts {
     const type = required(input, 'TypeName');
     if (ENGINE_TYPES.test(type)) {
@@ -113,7 +120,7 @@ export function cloudControlService(resources: Resources, provider: Provider): S
     operation: RequestRecord['operation'],
     input: Target,
     place: Place,
-    act: (token: string) => Promise<Outcome>,
+    check: () => Promise<Ready>,
   ): Promise<{ ProgressEvent: Control.ProgressEvent }> {
     const log = new RequestLog(resources, place);
     const digest = digestOf(place.account, place.region, input.ClientToken ?? resources.entropy.uuid());
@@ -126,7 +133,29 @@ export function cloudControlService(resources: Resources, provider: Provider): S
       let record = await log.get(token);
       if (!record) {
         const { type } = factsOf(input);
-        record = { token, fingerprint, operation, type, ...(await act(token)), time: resources.clock.now() };
+        const ready = await check();
+        const { identifier, properties, previous } = ready;
+        const ruling = await gate?.({
+          place,
+          token,
+          fingerprint,
+          action: operation,
+          type,
+          properties,
+          previous,
+        });
+        const outcome = ruling?.refusal
+          ? { identifier, failure: { message: ruling.refusal } }
+          : await ready.act(token);
+        record = {
+          token,
+          fingerprint,
+          operation,
+          type,
+          ...outcome,
+          hooks: ruling?.events,
+          time: resources.clock.now(),
+        };
         await log.add(record);
       }
       if (record.fingerprint === fingerprint) return { ProgressEvent: eventOf(record) };
@@ -139,45 +168,56 @@ export function cloudControlService(resources: Resources, provider: Provider): S
 
   return {
     CreateResource: (input: Control.CreateResourceInput, place) =>
-      once('CREATE', input, place, async (token) => {
+      once('CREATE', input, place, async () => {
         const facts = factsOf(input);
         const properties = objectIn(required(input, 'DesiredState'), 'DesiredState');
         refuseInvalid(facts, properties);
-        return outcomeOf(
-          place,
-          facts.type,
-          await provider.create({ place, type: facts.type, properties, token }),
-        );
+        const { type } = facts;
+        const act: Ready['act'] = async (token) =>
+          outcomeOf(place, type, await provider.create({ place, type, properties, token }));
+        return { properties, act };
       }),
 
     UpdateResource: (input: Control.UpdateResourceInput, place) =>
-      once('UPDATE', input, place, async (token) => {
+      once('UPDATE', input, place, async () => {
         const [facts, address] = [factsOf(input), addressOf(input, place)];
         const shown = (await read(address)).properties;
         const edited = patched(facts, shown, required(input, 'PatchDocument'));
         const previous = facts.readOnly.reduce(withoutPath, shown);
         const properties = facts.readOnly.reduce(withoutPath, edited);
-        const progress = await provider.update({
-          ...address,
-          properties,
-          previous,
-          token,
-          rollingBack: false,
-        });
-        if (progress.status === 'failed') {
-          if (progress.code === 'NotUpdatable') throw new ApiError('NotUpdatableException', progress.message);
-          if (progress.message.startsWith('Model validation failed')) throw invalid(progress.message);
-        }
-        return { identifier: address.identifier, ...(await outcomeOf(place, facts.type, progress)) };
+        const act: Ready['act'] = async (token) => {
+          const progress = await provider.update({
+            ...address,
+            properties,
+            previous,
+            token,
+            rollingBack: false,
+          });
+          if (progress.status === 'failed') {
+            if (progress.code === 'NotUpdatable')
+              throw new ApiError('NotUpdatableException', progress.message);
+            if (progress.message.startsWith('Model validation failed')) throw invalid(progress.message);
+          }
+          return { identifier: address.identifier, ...(await outcomeOf(place, facts.type, progress)) };
+        };
+        return { identifier: address.identifier, properties, previous, act };
       }),
 
     DeleteResource: (input: Control.DeleteResourceInput, place) =>
-      once('DELETE', input, place, async (token) => {
+      once('DELETE', input, place, async () => {
         const address = addressOf(input, place);
-        const progress = await provider.delete({ ...address, properties: {}, snapshot: false, token });
-        const failure =
-          progress.status === 'failed' ? { code: progress.code, message: progress.message } : undefined;
-        return { identifier: address.identifier, failure };
+        const found = await provider.read(address);
+        const act: Ready['act'] = async (token) => {
+          const progress = await provider.delete({ ...address, properties: {}, snapshot: false, token });
+          const failure =
+            progress.status === 'failed' ? { code: progress.code, message: progress.message } : undefined;
+          return { identifier: address.identifier, failure };
+        };
+        return {
+          identifier: address.identifier,
+          previous: found.status === 'done' ? found.result.properties : {},
+          act,
+        };
       }),
 
     async GetResource(input: Control.GetResourceInput, place): Promise<Control.GetResourceOutput> {
@@ -208,7 +248,7 @@ export function cloudControlService(resources: Resources, provider: Provider): S
       const record = await new RequestLog(resources, place).get(token);
       if (!record)
         throw new ApiError('RequestTokenNotFoundException', `Request with token ${token} was not found`);
-      return { ProgressEvent: eventOf(record) };
+      return { ProgressEvent: eventOf(record), HooksProgressEvent: hookEventsOf(record) };
     },
 
     async ListResourceRequests(

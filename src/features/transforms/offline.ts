@@ -1,4 +1,4 @@
-import { translateServerless } from '../../features/transforms/serverless.ts';
+import { translateServerless } from './serverless.ts';
 import type { ServerlessTranslator } from '../../model/serverless.ts';
 import type { TransformRequest } from '../../plan/offline/inputs.ts';
 import { isJsonObject, mapValues, type Json, type JsonObject } from '../../template/json.ts';

@@ -1,0 +1,122 @@
+import assert from 'node:assert';
+import { textsAt } from '../../engine/hooks/targeting.ts';
+import type { HookAnnotation, HookInvocation, HookOutcome, HookResult } from '../../model/hook.ts';
+import type { Stack } from '../../model/stack.ts';
+import type { PlanTools } from '../../plan/offline/inputs.ts';
+import { makePlan } from '../../plan/offline/make-plan.ts';
+import type { Plan, PlanChange } from '../../plan/offline/plan.ts';
+import { matchesWildcards } from '../../plan/stack-policy.ts';
+import { severityOf } from '../../plan/offline/verdict.ts';
+import type { OutsideValues } from '../../template/outside.ts';
+import type { Backend } from '../backend.ts';
+import { transformOffline } from '../transforms/offline.ts';
+import { planInputsFor } from './plan-inputs.ts';
+
+interface Danger {
+  /** From the root stack, as in `Child/Db`. Empty where it is the whole stack that cannot be seen into. */
+  readonly path: string;
+  readonly message: string;
+}
+
+/** The way from the root to a nested stack, such as `Child/`. Empty for a root. */
+async function prefixOf(backend: Backend, stack: Stack): Promise<{ root: Stack; prefix: string }> {
+  const parent = stack.parentId === undefined ? undefined : await backend.store.get('stacks', stack.parentId);
+  if (!parent) return { root: stack, prefix: '' };
+  const [instance] = await backend.store.find('instances', { stackId: parent.id, physicalId: stack.id });
+  const { root, prefix } = await prefixOf(backend, parent);
+  return { root, prefix: `${prefix}${instance?.logicalId}/` };
+}
+
+/** What a stack may hold: its stable revision, and those that have since failed with rollback off. */
+async function baselinesOf({ store }: Backend, stack: Stack, { askedBy }: HookResult): Promise<string[]> {
+  const baselines = stack.stable ? [stack.stable.revisionId] : [];
+  for (const operation of (await store.find('operations', { stackId: stack.id })).toReversed()) {
+    if (operation.id === askedBy) continue;
+    if (operation.succeeded) break;
+    if (operation.onFailure === 'keep' && operation.revisionId !== undefined)
+      baselines.push(operation.revisionId);
+  }
+  return baselines;
+}
+
+async function outsideOf({ store }: Backend, { askedBy, target }: HookResult): Promise<OutsideValues> {
+  if (target.type === 'STACK') return (await store.get('operations', askedBy))?.outside ?? {};
+  return (await store.get('changeSets', askedBy))?.forecast.assumed ?? {};
+}
+
+function describe({ type, action, certain, data, causes: [cause] }: PlanChange): string {
+  const fate =
+    data === 'snapshot' ? 'survives only as a snapshot' : data === 'lost' ? 'is lost' : 'leaves the stack';
+  const verb = { add: 'added', modify: 'modified', replace: 'replaced', remove: 'removed' }[action];
+  return `This ${type} ${certain ? 'would' : 'may'} be ${verb}, and its data ${fate}.${cause ? ` ${cause.message}.` : ''}`;
+}
+
+function dangersIn({ changes, unknowns }: Plan, prefix: string): Danger[] {
+  const isGrave = ({ risk }: Pick<PlanChange, 'risk'>): boolean =>
+    severityOf(risk) >= severityOf('destructive');
+  return [
+    ...changes
+      .filter(isGrave)
+      .map((change) => ({ path: prefix + change.logicalId, message: describe(change) })),
+    ...unknowns.filter(isGrave).map(({ logicalId, message }) => ({
+      path: logicalId === undefined ? prefix.slice(0, -1) : prefix + logicalId,
+      message,
+    })),
+  ];
+}
+
+/** An allowance is `LogicalId` or `STACK:LogicalId`, with wildcards. */
+function isAllowed(allowances: readonly string[], root: Stack, { path }: Danger): boolean {
+  return allowances.some((each) =>
+    matchesWildcards(each.includes(':') ? each : `*:${each}`, `${root.name}:${path}`),
+  );
+}
+
+async function dangersOf(
+  backend: Backend,
+  stack: Stack,
+  result: HookResult,
+  prefix: string,
+): Promise<Danger[]> {
+  const { revisionId: toRevisionId } = result.target;
+  assert(toRevisionId !== undefined, 'an update has a revision');
+  const tools: PlanTools = {
+    catalog: backend.catalog,
+    transform: (request) => transformOffline(request, async () => backend.serverless),
+  };
+  const outside = await outsideOf(backend, result);
+  const dangers = new Map<string, Danger>();
+  for (const fromRevisionId of await baselinesOf(backend, stack, result)) {
+    if ((await backend.revisions.revision(fromRevisionId)).failure !== undefined) continue;
+    const inputs = await planInputsFor(backend, { stack, fromRevisionId, toRevisionId, outside });
+    for (const danger of dangersIn(await makePlan(inputs, tools), prefix)) dangers.set(danger.path, danger);
+  }
+  return [...dangers.values()];
+}
+
+/**
+ * Objects to an update whose plan is destructive. A root is judged with its whole tree. Each nested stack is
+ * judged again as it starts, when its template and its parameters are certain.
+ */
+export async function callPlanHook(backend: Backend, { hook, result }: HookInvocation): Promise<HookOutcome> {
+  const stack = await backend.store.get('stacks', result.target.stackId ?? '');
+  assert(stack, 'an update has a stack');
+  const { root, prefix } = await prefixOf(backend, stack);
+  const allowances = textsAt(hook.settings, 'Properties', 'Allow') ?? [];
+  const dangers = await dangersOf(backend, stack, result, prefix);
+  const annotations = dangers.map((danger): HookAnnotation => {
+    const { path, message } = danger;
+    if (isAllowed(allowances, root, danger))
+      return { name: path, status: 'SKIPPED', message: `${message} It is allowed.` };
+    const remediation = `If that is meant, add "${root.name}:${path}" to Allow in the hook's Properties.`;
+    return { name: path, status: 'FAILED', message, remediation, severity: 'CRITICAL' };
+  });
+  const failed = annotations.filter(({ status }) => status === 'FAILED');
+  if (failed.length === 0) {
+    const reason =
+      dangers.length === 0 ? 'The update destroys no data.' : 'All that the update destroys is allowed.';
+    return { kind: 'passed', reason, annotations };
+  }
+  const details = failed.map(({ name, message, remediation }) => `${name}: ${message} ${remediation}`);
+  return { kind: 'objected', reason: `The update is destructive. ${details.join(' ')}`, annotations };
+}

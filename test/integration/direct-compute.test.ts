@@ -1,37 +1,16 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { awsCatalog } from '../../src/catalog/catalog.ts';
 import { compareWithLive } from '../../src/plan/drift/compare.ts';
 import { COMPUTE_LIVES } from '../providers/direct/compute-lives.ts';
 import { HERE } from '../providers/simulation.ts';
+import { motoServer } from '../support/moto.ts';
 import { outsideCloud } from '../support/outside.ts';
 
-let moto;
-let endpoint;
+const moto = motoServer();
 let tokens = 0;
 
-beforeAll(async () => {
-  moto = spawn('moto_server', ['--host', '127.0.0.1', '--port', '0'], {
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
-  endpoint = await new Promise((resolve, reject) => {
-    moto.once('error', () =>
-      reject(new Error('This test needs moto_server. Try: pip install "moto[server]"')),
-    );
-    moto.stderr.on('data', (chunk) => {
-      const url = /Running on (http:\/\/[\d.:]+)/.exec(String(chunk))?.[1];
-      if (url) resolve(url);
-    });
-  });
-});
-
-afterAll(async () => {
-  if (moto.kill()) await once(moto, 'exit');
-});
-
 function bench() {
-  const { cloud, clock } = outsideCloud({ endpoint });
+  const { cloud, clock } = outsideCloud({ endpoint: moto.url });
 
   async function settle(method, name, fields) {
     const request = { place: HERE, type: `AWS::${name}`, token: `token-${++tokens}`, ...fields };

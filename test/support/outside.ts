@@ -2,6 +2,7 @@ import { Readable } from 'node:stream';
 import { onTestFinished } from 'vitest';
 import { awsCatalog } from '../../src/catalog/catalog.ts';
 import { createOutsideCloud } from '../../src/providers/outside/cloud.ts';
+import { roleKeys, stsReply } from './relay.ts';
 import { ManualClock, seededEntropy } from './seeded.ts';
 
 export const KEYS = { accessKeyId: 'test', secretAccessKey: 'test' };
@@ -37,19 +38,13 @@ export function refusal(status, code, message = 'No.') {
   return { status, headers: { 'x-amzn-errortype': code }, body: { __type: code, message } };
 }
 
-const stsReply = (action, result) => ({
-  body: `<${action}Response><${action}Result>${result}</${action}Result></${action}Response>`,
-});
-
 /** A request handler that sends nothing. It answers for STS itself, and hands every other call to `answer`. */
 export function fakeNetwork(answer, { account = '123456789012', now = () => 0 } = {}) {
   const calls = [];
   const answerSts = (action) => {
     if (action === 'GetCallerIdentity') return stsReply(action, `<Account>${account}</Account>`);
     const key = `ROLE${calls.filter(({ operation }) => operation === action).length}`;
-    const expiry = new Date(now() + 3_600_000).toISOString();
-    const keys = `<AccessKeyId>${key}</AccessKeyId><SecretAccessKey>s</SecretAccessKey><Expiration>${expiry}</Expiration>`;
-    return stsReply(action, `<Credentials>${keys}</Credentials>`);
+    return roleKeys(action, key, now() + 3_600_000);
   };
   async function handle({ hostname, port, path, headers, body = '' }) {
     const text = typeof body === 'string' ? body : new TextDecoder().decode(body);

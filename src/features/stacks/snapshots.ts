@@ -9,8 +9,9 @@ import { invalid } from '../requests/refusals.ts';
 function refuse(lacking: readonly string[]): void {
   if (lacking.length === 0) return;
   throw invalid(
-    `Nothing was changed: ${listed(lacking)} would need a final snapshot, which Cloud Control cannot take.`,
-    'Take a snapshot yourself, and first deploy a DeletionPolicy and an UpdateReplacePolicy of Delete or Retain.',
+    `Nothing was changed: ${listed(lacking)} would need a final snapshot, which Cloud Control cannot take. ` +
+      'Take one yourself, and set the DeletionPolicy, or for a replacement the UpdateReplacePolicy, to Delete or Retain. ' +
+      'A DeletionPolicy counts only once it has been deployed.',
   );
 }
 

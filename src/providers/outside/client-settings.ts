@@ -1,7 +1,7 @@
 import type { Service } from './services.ts';
 
 /** What keeps every call at one URL, whatever the environment and the profile say. */
-export function pinnedTo(endpoint: string): object {
+function pinnedTo(endpoint: string): object {
   return {
     endpoint,
     disableHostPrefix: true,

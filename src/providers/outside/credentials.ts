@@ -1,6 +1,7 @@
+import type { AssumeRoleWithWebIdentityRequest, Credentials as RoleKeys } from '@aws-sdk/client-sts';
 import type { Clock } from '../../model/clock.ts';
 import { CallError, failureOf, type Aws } from './aws.ts';
-import { pinnedTo } from './client-settings.ts';
+import { clientSettings } from './client-settings.ts';
 
 export interface Credentials {
   readonly accessKeyId: string;
@@ -41,6 +42,37 @@ async function refuseRemoteProfile(): Promise<void> {
   }
 }
 
+function credentialsOf(keys: RoleKeys | undefined, roleArn: string | undefined): Credentials {
+  if (!keys?.AccessKeyId || !keys.SecretAccessKey)
+    throw new CallError('AccessDenied', `STS gave no keys for the role ${roleArn}.`);
+  return {
+    accessKeyId: keys.AccessKeyId,
+    secretAccessKey: keys.SecretAccessKey,
+    sessionToken: keys.SessionToken,
+    expiration: keys.Expiration,
+  };
+}
+
+/** Left without a region, the SDK would ask the metadata service for one. */
+async function ownRegion(): Promise<string> {
+  const { getProfileName, parseKnownFiles } = await import('@smithy/core/config');
+  const profile = (await parseKnownFiles({ ignoreCache: true }))[getProfileName({})];
+  return process.env.AWS_REGION || process.env.AWS_DEFAULT_REGION || profile?.region || 'us-east-1';
+}
+
+/** What keeps the calls for a profile's role at this cloud. */
+async function chainOptions(endpoint: string | undefined): Promise<object> {
+  const clientConfig = { ...clientSettings('sts', await ownRegion(), endpoint), maxAttempts: 3 };
+  // The SDK does not pass `clientConfig` on for a profile's web identity, and would send the token elsewhere.
+  async function roleAssumerWithWebIdentity(input: AssumeRoleWithWebIdentityRequest): Promise<Credentials> {
+    const { STS } = await import('@aws-sdk/client-sts');
+    const client = new STS(clientConfig);
+    const reply = await client.assumeRoleWithWebIdentity(input).finally(() => client.destroy());
+    return credentialsOf(reply.Credentials, input.RoleArn);
+  }
+  return { ignoreCache: true, clientConfig, roleAssumerWithWebIdentity };
+}
+
 /** The environment and then the profile, but none of the standard chain's sources that call another host. */
 async function credentialsFor(endpoint: string): Promise<Credentials> {
   const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey } = process.env;
@@ -48,12 +80,12 @@ async function credentialsFor(endpoint: string): Promise<Credentials> {
     return { accessKeyId, secretAccessKey, sessionToken: process.env.AWS_SESSION_TOKEN || undefined };
   await refuseRemoteProfile();
   const { fromIni } = await import('@aws-sdk/credential-provider-ini');
-  return fromIni({ ignoreCache: true, clientConfig: pinnedTo(endpoint) })();
+  return fromIni(await chainOptions(endpoint))();
 }
 
 async function standardCredentials(): Promise<Credentials> {
   const { defaultProvider } = await import('@aws-sdk/credential-provider-node');
-  return defaultProvider({ ignoreCache: true, clientConfig: { ignoreConfiguredEndpointUrls: true } })();
+  return defaultProvider(await chainOptions(undefined))();
 }
 
 /** The server's own keys. */
@@ -77,12 +109,5 @@ export async function assumeRole(aws: Aws, RoleArn: string): Promise<Credentials
         `The role ${RoleArn} could not be assumed: ${failureOf(error).message}`,
       );
     });
-  if (!keys?.AccessKeyId || !keys.SecretAccessKey)
-    throw new CallError('AccessDenied', `STS gave no keys for the role ${RoleArn}.`);
-  return {
-    accessKeyId: keys.AccessKeyId,
-    secretAccessKey: keys.SecretAccessKey,
-    sessionToken: keys.SessionToken,
-    expiration: keys.Expiration,
-  };
+  return credentialsOf(keys, RoleArn);
 }

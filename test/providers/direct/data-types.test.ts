@@ -189,3 +189,15 @@ test("a rule on another account's bus is refused before any call", async () => {
     message: expect.stringContaining('not a bus of this account'),
   });
 });
+
+test('a target that loses its role is removed and put again, since a put alone may keep the role', async () => {
+  const target = { Id: 'a', Arn: 'bus' };
+  const cloud = await scripted('AWS::Events::Rule', {
+    DescribeRule() {},
+    ListTargetsByRule: () => ({ Targets: [target] }),
+    RemoveTargets() {},
+    PutTargets() {},
+  });
+  await cloud.update('r', { Targets: [{ ...target, RoleArn: 'role' }] }, { Targets: [target] });
+  expect(cloud.changes()).toEqual(['RemoveTargets', 'PutTargets']);
+});

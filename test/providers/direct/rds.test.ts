@@ -127,3 +127,12 @@ test('a rollback calls off a change that waits for the maintenance window', asyn
   await cloud.update('shop', { ...deferred, DBInstanceClass: 'db.t3.large' }, deferred, true);
   expect(cloud.inputsOf('ModifyDBInstance')).toMatchObject([{ DBInstanceClass: 'db.t3.micro' }]);
 });
+
+test('an edit to the zone, which no call can apply, is not dropped', async () => {
+  const cloud = await scripted(TYPE, { DescribeDBInstances: looks({ AvailabilityZone: 'us-east-1a' }) });
+  const moveTo = (AvailabilityZone: string) => cloud.update('shop', SHOP, { ...SHOP, AvailabilityZone });
+  expect([await moveTo('us-east-1a'), await moveTo('us-east-1b')]).toMatchObject([
+    { status: 'done' },
+    { code: 'NotUpdatable' },
+  ]);
+});

@@ -29,10 +29,12 @@ export async function scripted(type: string, script: Script) {
   });
   const provider = (await directProviders.get(type)!()).provider({ aws: () => aws, now: () => clock.now });
   const common = { place, type, token: TOKEN };
+  let notes: JsonObject = {};
 
   async function settle<Result>(step: (state?: Json) => Promise<Progress<Result>>) {
     let progress = await step();
     while (progress.status === 'pending') {
+      notes = progress.notes ?? notes;
       clock.now = progress.askAgainAt;
       progress = await step(progress.state);
     }
@@ -47,6 +49,19 @@ export async function scripted(type: string, script: Script) {
     create: (properties: JsonObject) => settle((state) => provider.create({ ...common, properties, state })),
     update: (identifier: string, previous: JsonObject, properties: JsonObject, rollingBack = false) =>
       settle((state) => provider.update({ ...common, identifier, previous, properties, rollingBack, state })),
+    /** Undoes an update from `stable` to `attempted`, with what that update noted. */
+    rollBack: (identifier: string, stable: JsonObject, attempted: JsonObject) =>
+      settle((state) =>
+        provider.update({
+          ...common,
+          identifier,
+          previous: attempted,
+          properties: stable,
+          rollingBack: true,
+          notes,
+          state,
+        }),
+      ),
     delete: (identifier: string, properties: JsonObject, snapshot = false) =>
       settle((state) => provider.delete({ ...common, identifier, properties, snapshot, state })),
     read: (identifier: string, declared?: JsonObject) => provider.read({ place, type, identifier, declared }),

@@ -119,3 +119,8 @@ test('a property that the direct provider cannot apply goes to Cloud Control, an
   expect(made()).toMatchObject([{ operation: 'CreateResource' }]);
   expect(JSON.parse(made()[0].input.DesiredState)).toHaveProperty('Novelty');
 });
+
+test('a request waits for one that is under way on the same resource', async () => {
+  const { settle } = scripted([refusal(400, 'ConcurrentOperationException'), event('SUCCESS')]);
+  expect(await settle('delete', { identifier: 'jobs' })).toMatchObject({ status: 'done' });
+});

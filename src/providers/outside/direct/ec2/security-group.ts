@@ -65,19 +65,10 @@ async function applyRules(change: Change<SecurityGroup>, direction: Direction): 
   const live = liveRules(change, direction);
   const ours = new Set([...former, ...wanted].map(keyOf));
   const distinct = [...new Map(wanted.map((rule) => [keyOf(rule), rule])).values()];
-  const isAmong = (rules: Rule[], rule: Rule): boolean => rules.some((each) => keyOf(each) === keyOf(rule));
-  const leaving = live.filter((rule) => ours.has(keyOf(rule)) && !isAmong(distinct, rule));
-  const coming = distinct.filter((rule) => !isAmong(live, rule));
-  // To revoke a rule and add it again would stop its traffic for a moment.
-  const reworded = distinct.filter(
-    (rule) => isAmong(live, rule) && !live.some((each) => isSameRule(each, rule)),
+  const leaving = live.filter(
+    (rule) => ours.has(keyOf(rule)) && !distinct.some((each) => isSameRule(each, rule)),
   );
-  if (reworded.length > 0) {
-    await aws.ec2(`UpdateSecurityGroupRuleDescriptions${direction}`, {
-      GroupId,
-      IpPermissions: reworded.map(permissionOf),
-    });
-  }
+  const coming = distinct.filter((rule) => !live.some((each) => isSameRule(each, rule)));
   if (leaving.length > 0) {
     await aws.ec2(`RevokeSecurityGroup${direction}`, { GroupId, IpPermissions: leaving.map(permissionOf) });
   }

@@ -2,6 +2,7 @@ import { jsonIn } from '../../../../catalog/schema/text.ts';
 import { isJsonObject } from '../../../../template/json.ts';
 import { CallError, unlessMissing, type Aws } from '../../aws.ts';
 import type { Change, Setting } from '../shape/definition.ts';
+import { pick } from '../shape/values.ts';
 import { details, type Secret } from './model.ts';
 
 /** By version id: what was current before the stack's updates, and what they write. */
@@ -35,10 +36,18 @@ async function currentVersion(aws: Aws, id: string): Promise<string | undefined>
 }
 
 /** The template's old value may be long out of date, and a generated one cannot be drawn again. */
-async function restore({ aws, id: SecretId, noted }: Change<Secret>): Promise<void> {
+async function restore({ aws, id: SecretId, noted, token }: Change<Secret>): Promise<void> {
   const { found, written = [] } = (noted ?? {}) as Partial<Versions>;
   const current = await currentVersion(aws, SecretId);
   if (!found || current === undefined || !written.includes(current)) return;
+  // Emulators take the latest version for the current one, so the label is moved only for who may not read the value.
+  const reading = aws.secrets('GetSecretValue', { SecretId, VersionId: found });
+  const former = await unlessMissing(reading, 'AccessDeniedException', 'DecryptionFailure');
+  if (former) {
+    const value = pick(former, ['SecretString', 'SecretBinary']);
+    await aws.secrets('PutSecretValue', { SecretId, ...value, ClientRequestToken: token });
+    return;
+  }
   await aws.secrets('UpdateSecretVersionStage', {
     SecretId,
     VersionStage: 'AWSCURRENT',

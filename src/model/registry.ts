@@ -93,6 +93,16 @@ export interface HandlerProgress extends Row {
   readonly resourceModel?: JsonObject;
 }
 
+/** Says that a type's own handlers, not the simulated cloud, have a resource. Its id is the type's ARN and the identifier. */
+export type HandledResource = Row;
+
+const REGISTRY_RESOURCE = /^AWS::CloudFormation::(?:(?:Resource|Module|Hook)(?:Default)?Version|TypeActivation|HookTypeConfig)$/;
+
+/** Whether resources of this type are rows of the registry. */
+export function isRegistryResource(type: string): boolean {
+  return REGISTRY_RESOURCE.test(type);
+}
+
 export function typeArnOf(place: Place, kind: TypeKind, name: string): string {
   return arnIn(place, 'cloudformation', `type/${kind.toLowerCase()}/${name.replaceAll('::', '-')}`);
 }

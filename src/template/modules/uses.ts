@@ -13,15 +13,23 @@ export function isModuleType(type: Json | undefined): type is string {
   return typeof type === 'string' && type.endsWith('::MODULE');
 }
 
-/** The types of the modules that a template uses itself. */
-export function modulesIn({ Resources: resources }: JsonObject): string[] {
-  if (!isJsonObject(resources)) return [];
-  const types: string[] = [];
-  for (const resource of Object.values(resources)) {
+/** Whether a type is outside the namespaces that AWS keeps for itself. Modules are. */
+export function isPrivateType(type: string): boolean {
+  return !type.startsWith('AWS::') && !/^(?:Custom|Alexa|AMZN)::/.test(type);
+}
+
+/** The modules and private resource types that a template uses itself. */
+export function privateTypesIn({ Resources: resources }: JsonObject): string[] {
+  const types = new Set<string>();
+  for (const resource of isJsonObject(resources) ? Object.values(resources) : []) {
     const type = isJsonObject(resource) ? resource.Type : undefined;
-    if (isModuleType(type) && !types.includes(type)) types.push(type);
+    if (typeof type === 'string' && isPrivateType(type)) types.add(type);
   }
-  return types;
+  return [...types];
+}
+
+export function modulesIn(document: JsonObject): string[] {
+  return privateTypesIn(document).filter(isModuleType);
 }
 
 export function moduleInfoIn(metadata: Json | undefined): ModuleInfo | undefined {

@@ -1,0 +1,57 @@
+import { defaultVersionArnOf, typeArnOf, type TypeVersion } from '../../model/registry.ts';
+import type { TypePins } from '../../model/revision.ts';
+import { placeKey, type Store } from '../../model/store.ts';
+import { own, type JsonObject } from '../../template/json.ts';
+import { expandModules } from '../../template/modules/expand.ts';
+import { isModuleType, modulesIn, privateTypesIn } from '../../template/modules/uses.ts';
+import type { Place } from '../../template/place.ts';
+
+export interface Resolved {
+  /** With its modules expanded. */
+  readonly document: JsonObject;
+  readonly pins: TypePins;
+}
+
+async function liveVersionOf(store: Store, place: Place, name: string): Promise<TypeVersion | undefined> {
+  const type = await store.get('types', typeArnOf(place, isModuleType(name) ? 'MODULE' : 'RESOURCE', name));
+  return type?.name === name && !type.deprecated ? store.get('typeVersions', defaultVersionArnOf(type)) : undefined;
+}
+
+/**
+ * Settles the version of each private type that a template uses: the one that was reviewed, or else the default.
+ * A type that is not registered gets none, and stays in the template as it is.
+ */
+export async function resolveTypes(store: Store, place: Place, written: JsonObject, reviewed: TypePins = {}): Promise<Resolved> {
+  const pins: Record<string, string> = {};
+  const fragments = new Map<string, JsonObject>();
+  // A set's loop also visits what is added on the way.
+  const names = new Set(privateTypesIn(written));
+  for (const name of names) {
+    const pinned = own(reviewed, name);
+    const version = await (pinned === undefined ? liveVersionOf(store, place, name) : store.get('typeVersions', pinned));
+    if (version) pins[name] = version.id;
+    if (!version?.fragment) continue;
+    fragments.set(name, version.fragment);
+    for (const nested of privateTypesIn(version.fragment)) names.add(nested);
+  }
+  if (modulesIn(written).length === 0) return { document: written, pins };
+  return { document: expandModules(written, (name) => fragments.get(name)), pins };
+}
+
+/** What a place's modules and resource types are at their default versions. It is what a plan needs of them. */
+export interface Definitions {
+  readonly modules: Readonly<Record<string, JsonObject>>;
+  readonly schemas: readonly JsonObject[];
+}
+
+export async function definitionsIn(store: Store, place: Place): Promise<Definitions> {
+  const modules: Record<string, JsonObject> = {};
+  const schemas: JsonObject[] = [];
+  for (const type of await store.find('types', { place: placeKey(place) })) {
+    if (type.kind === 'HOOK' || type.deprecated) continue;
+    const version = await store.get('typeVersions', defaultVersionArnOf(type));
+    if (version?.fragment) modules[type.name] = version.fragment;
+    else if (version) schemas.push(version.schema);
+  }
+  return { modules, schemas };
+}

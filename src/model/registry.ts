@@ -103,6 +103,12 @@ export function isRegistryResource(type: string): boolean {
   return REGISTRY_RESOURCE.test(type);
 }
 
+/** What a plan needs of some private types: fragments by the names of their modules, and resource schemas. */
+export interface Definitions {
+  readonly modules: Readonly<Record<string, JsonObject>>;
+  readonly schemas: readonly JsonObject[];
+}
+
 export function typeArnOf(place: Place, kind: TypeKind, name: string): string {
   return arnIn(place, 'cloudformation', `type/${kind.toLowerCase()}/${name.replaceAll('::', '-')}`);
 }

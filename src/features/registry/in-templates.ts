@@ -1,4 +1,4 @@
-import { defaultVersionArnOf, typeArnOf, type TypeVersion } from '../../model/registry.ts';
+import { defaultVersionArnOf, typeArnOf, type Definitions, type TypeVersion } from '../../model/registry.ts';
 import type { TypePins } from '../../model/revision.ts';
 import { placeKey, type Store } from '../../model/store.ts';
 import { own, type JsonObject } from '../../template/json.ts';
@@ -38,12 +38,7 @@ export async function resolveTypes(store: Store, place: Place, written: JsonObje
   return { document: expandModules(written, (name) => fragments.get(name)), pins };
 }
 
-/** What a place's modules and resource types are at their default versions. It is what a plan needs of them. */
-export interface Definitions {
-  readonly modules: Readonly<Record<string, JsonObject>>;
-  readonly schemas: readonly JsonObject[];
-}
-
+/** A place's modules and resource types, at their default versions. */
 export async function definitionsIn(store: Store, place: Place): Promise<Definitions> {
   const modules: Record<string, JsonObject> = {};
   const schemas: JsonObject[] = [];

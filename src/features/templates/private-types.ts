@@ -28,7 +28,7 @@ export function checkModulesKnown({ document }: Typed): void {
   const unknown = modulesIn(document);
   if (unknown.length === 0) return;
   const message = `Template format error: Unrecognized resource types: [${unknown.join(', ')}]`;
-  refuseExactly('unknown-type', message, ['Resources'], 'Register the module in this account and region first.');
+  refuseExactly('unknown-type', message, ['Resources'], 'Register the module in this account and region. Offline, name its folder with --types.');
 }
 
 /** The same ports, knowing also the private types of a revision and of the resources beside it. */

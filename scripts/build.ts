@@ -19,6 +19,7 @@ const SERVE = { serve: 'src/cli/serve.ts' };
 /** What few plans need, and is costly to load. */
 const BESIDE_PLAN = {
   'plan-deployed': 'src/cli/plan/input/deployed.ts',
+  'plan-types': 'src/cli/local-types.ts',
   'plan-serverless': 'src/providers/serverless/translator.ts',
 };
 

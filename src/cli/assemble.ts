@@ -35,7 +35,8 @@ export interface Parts {
 
 /** Wires the engine to a store and a cloud. Tests hand in their own clock and entropy. */
 export function assemble(parts: Parts): Backend {
-  const { store, cloud, clock, entropy, functions, stackQuota, describesWait } = parts;
+  const { store, clock, entropy, functions, stackQuota, describesWait } = parts;
+  const cloud = withRegistryResources(parts);
   const catalog = awsCatalog;
   const provider = providerFor(parts, {
     notify: (stackId) => runtime.notify(stackId),
@@ -58,7 +59,7 @@ export function assemble(parts: Parts): Backend {
   const serverless = serverlessTranslator();
   const backend: Backend = {
     store,
-    cloud: withRegistryResources(parts),
+    cloud,
     catalog,
     clock,
     entropy,

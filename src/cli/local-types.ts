@@ -6,7 +6,7 @@ import type { TypeKind } from '../model/registry.ts';
 import type { PrivateTypes } from '../plan/offline/inputs.ts';
 import { privateTypesOf } from '../plan/offline/private-types.ts';
 import type { JsonObject } from '../template/json.ts';
-import { DISK, type Files } from './plan/input/files.ts';
+import { DISK, type Folders } from './plan/input/files.ts';
 
 interface Found {
   readonly kind: TypeKind;
@@ -19,17 +19,17 @@ const DEEPEST_FOLDER = 4;
 const MODULE_FILE = /^([A-Za-z0-9]+(?:-[A-Za-z0-9]+){2}-MODULE)\.(?:json|ya?ml|template)$/;
 const PROJECT_SETTINGS = '.rpdk-config';
 
-function readText(files: Files, file: string): string {
+function readText(files: Folders, file: string): string {
   return files.read(file).replace(/^\uFEFF/, '');
 }
 
-function moduleIn(files: Files, path: string, name: string): Found {
+function moduleIn(files: Folders, path: string, name: string): Found {
   const file = files.nameOf(path);
   return { kind: 'MODULE', name, file, body: fragmentIn(file, readText(files, path), name) };
 }
 
 /** JSON files that are no resource schemas may lie beside those that are. */
-function schemaIn(files: Files, path: string): Found[] {
+function schemaIn(files: Folders, path: string): Found[] {
   const [file, text] = [files.nameOf(path), readText(files, path)];
   if (!text.includes('"typeName"')) return [];
   const body = objectIn(file, text);
@@ -40,7 +40,7 @@ function schemaIn(files: Files, path: string): Found[] {
   return [{ kind: 'RESOURCE', name, file, body }];
 }
 
-function moduleOfProject(files: Files, folder: string, name: string): Found {
+function moduleOfProject(files: Folders, folder: string, name: string): Found {
   const fragments = join(folder, 'fragments');
   const names = files.kindOf(fragments) === 'folder' ? files.list(fragments) : [];
   const [fragment, another] = names.filter((each) => FRAGMENT.test(`fragments/${each}`));
@@ -50,7 +50,7 @@ function moduleOfProject(files: Files, folder: string, name: string): Found {
 }
 
 /** A project of the CloudFormation CLI, or an unpacked package. Undefined if the folder is neither. */
-function projectIn(files: Files, folder: string, names: readonly string[]): Found[] | undefined {
+function projectIn(files: Folders, folder: string, names: readonly string[]): Found[] | undefined {
   const markers = names.includes('fragments') ? [PROJECT_SETTINGS, 'schema.json'] : [PROJECT_SETTINGS];
   const marker = markers.find((name) => names.includes(name));
   if (marker === undefined) return undefined;
@@ -60,11 +60,12 @@ function projectIn(files: Files, folder: string, names: readonly string[]): Foun
   if (typeName.endsWith('::MODULE')) return [moduleOfProject(files, folder, typeName)];
   const usual = `${typeName.replaceAll('::', '-').toLowerCase()}.json`;
   const schema = [usual, 'schema.json'].find((name) => names.includes(name));
-  if (schema === undefined) throw new Error(`${files.nameOf(folder)}: It has no ${usual}, the schema of ${typeName}.`);
+  if (schema === undefined)
+    throw new Error(`${files.nameOf(folder)}: It has no ${usual}, the schema of ${typeName}.`);
   return schemaIn(files, join(folder, schema));
 }
 
-function foundAt(files: Files, path: string, depth: number): Found[] {
+function foundAt(files: Folders, path: string, depth: number): Found[] {
   const kind = files.kindOf(path);
   if (kind === 'file') {
     const name = MODULE_FILE.exec(basename(path))?.[1];
@@ -74,11 +75,13 @@ function foundAt(files: Files, path: string, depth: number): Found[] {
   if (kind === undefined || depth > DEEPEST_FOLDER) return [];
   const names = files.list(path).toSorted();
   const searched = names.filter((name) => !name.startsWith('.') && name !== 'node_modules');
-  return projectIn(files, path, names) ?? searched.flatMap((name) => foundAt(files, join(path, name), depth + 1));
+  return (
+    projectIn(files, path, names) ?? searched.flatMap((name) => foundAt(files, join(path, name), depth + 1))
+  );
 }
 
 /** Reads a folder by the checks of a registration. It throws an error that names the file at fault. */
-export function loadLocalTypes(folder: string, files: Files = DISK): PrivateTypes {
+export function loadLocalTypes(folder: string, files: Folders = DISK): PrivateTypes {
   if (!files.kindOf(folder)) throw new Error(`${folder}: There is no such folder.`);
   const byName = new Map<string, Found>();
   for (const found of foundAt(files, folder, 0)) {
@@ -90,7 +93,9 @@ export function loadLocalTypes(folder: string, files: Files = DISK): PrivateType
   }
   // In an earlier commit it may well have held none yet.
   if (byName.size === 0 && files === DISK) {
-    throw new Error(`${folder}: It holds no module and no resource schema. Name a module's file like Acme-Data-Store-MODULE.yaml.`);
+    throw new Error(
+      `${folder}: It holds no module and no resource schema. Name a module's file like Acme-Data-Store-MODULE.yaml.`,
+    );
   }
   const ofKind = (kind: TypeKind): Found[] => [...byName.values()].filter((found) => found.kind === kind);
   return privateTypesOf({

@@ -3,6 +3,7 @@ import type { Cloud } from '../model/cloud.ts';
 import { isCustomResource } from '../model/custom-resource.ts';
 import { isHookResource } from '../model/hook.ts';
 import type { Provider } from '../model/provider.ts';
+import { isRegistryResource } from '../model/registry.ts';
 import { BUILT_IN_TYPES, builtInProvider, WAIT_HANDLE } from '../providers/built-in.ts';
 import { Courier } from '../providers/custom-resources/courier.ts';
 import { customResourceProvider } from '../providers/custom-resources/provider.ts';
@@ -14,6 +15,7 @@ import { routedProvider } from '../providers/routing.ts';
 import { withSecureReferences } from '../providers/secure-references/provider.ts';
 import { isUnbuilt, unbuiltProvider } from '../providers/unbuilt.ts';
 import type { Runtime } from '../runtime/runtime.ts';
+import { isPrivateType } from '../template/modules/uses.ts';
 import type { Parts } from './assemble.ts';
 
 export type Drivers = Pick<Runtime, 'notify' | 'expect'>;
@@ -41,12 +43,38 @@ function hookResources({ store, clock }: Parts): Provider {
   );
 }
 
-/** The cloud with the resources that live in this server's registry, so that drift and import find those too. */
+function registryResources(parts: Parts, cloud: Cloud): Provider {
+  return lazyProvider(async () =>
+    (await import('../features/registry/providers/registry-provider.ts')).registryProvider({
+      ...parts,
+      cloud,
+    }),
+  );
+}
+
+function privateTypes(parts: Parts, cloud: Cloud): Provider {
+  return lazyProvider(async () =>
+    (await import('../features/registry/providers/private-types.ts')).privateTypeProvider({
+      ...parts,
+      cloud,
+    }),
+  );
+}
+
+/** The cloud with the resources and types of this server's registry, so that drift and import find those too. */
 export function withRegistryResources(parts: Parts, cloud: Cloud = parts.cloud): Cloud {
-  const hooks = hookResources(parts);
+  const [hooks, registry, ofPrivateType] = [
+    hookResources(parts),
+    registryResources(parts, cloud),
+    privateTypes(parts, cloud),
+  ];
   return {
     ...cloud,
-    provider: routedProvider((type) => (isHookResource(type) ? hooks : cloud.provider)),
+    provider: routedProvider((type) => {
+      if (isPrivateType(type)) return ofPrivateType;
+      if (isRegistryResource(type)) return registry;
+      return isHookResource(type) ? hooks : cloud.provider;
+    }),
     asRole: cloud.asRole && ((roleArn) => withRegistryResources(parts, cloud.asRole?.(roleArn))),
   };
 }
@@ -57,10 +85,12 @@ export function providerFor(parts: Parts, runtime: Drivers): Provider {
   const custom = customResourceProvider(responderFor(parts, runtime));
   const cloud = withSecureReferences(parts.cloud.provider, parts.cloud);
   const unbuilt = unbuiltProvider(cloud);
-  const hooks = hookResources(parts);
+  const extended = withRegistryResources(parts).provider;
+  const ofPrivateType = withSecureReferences(extended, parts.cloud);
   return routedProvider((type) => {
     // Its properties are stored as they come, so no secure reference in them is resolved.
-    if (isHookResource(type)) return hooks;
+    if (isHookResource(type) || isRegistryResource(type)) return extended;
+    if (isPrivateType(type)) return ofPrivateType;
     // Only the simulated cloud can record a stack set without acting on it.
     if (isUnbuilt(type))
       return parts.cloud.embedded

@@ -22,6 +22,7 @@ import { assemble } from './assemble.ts';
 import { claimStore, type CloudRecord } from './cloud-record.ts';
 import { defaultDataFolder } from './data-folder.ts';
 import { listen, type Listeners } from './listeners.ts';
+import { knowingPrivateTypes } from './private-cloud-control.ts';
 import { announce, withdraw } from './running-server.ts';
 import { checkOptions, cloudNameIn, type ServerOptions } from './server-options.ts';
 
@@ -129,7 +130,11 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
   const token = randomUUID();
   const controls = folder === undefined ? { reset } : { backupToken: token };
   const listener = requestListener({
-    endpoints: new Endpoints(cloudFormationService(backend), outside ? undefined : simulated, keyring),
+    endpoints: new Endpoints(
+      cloudFormationService(backend),
+      outside ? undefined : knowingPrivateTypes(simulated, backend),
+      keyring,
+    ),
     accounts: outside?.accounts,
     own: ownEndpoint(backend, { storage, admission, metrics, ...controls }, async () =>
       (await import('./console.ts')).openConsole(backend, storage, keyring !== undefined),

@@ -31,6 +31,8 @@ export interface RunRecords {
   readonly target?: Deployment;
   /** What a rollback returns to. */
   readonly stable?: Deployment;
+  /** The private types among its resources, at the versions that the operation uses. */
+  readonly privateTypes?: Catalog;
   readonly hookResults?: readonly HookResult[];
 }
 
@@ -62,6 +64,7 @@ export class Run {
   readonly holdings: Holdings;
   readonly target?: Deployment;
   readonly stable?: Deployment;
+  readonly privateTypes?: Catalog;
   /** Absent where the operation has no hooks. */
   readonly hooks?: HookGate;
   /** Outside values that were asked for and do not exist, with the reason. */
@@ -82,6 +85,7 @@ export class Run {
     this.holdings = new Holdings(records.instances);
     this.target = records.target;
     this.stable = records.stable;
+    this.privateTypes = records.privateTypes;
     this.hooks = records.operation.hooks && new HookGate(this, records.hookResults ?? []);
   }
 
@@ -95,7 +99,7 @@ export class Run {
   }
 
   facts(type: string): TypeFacts {
-    return factsOf(this.tools.catalog, type);
+    return this.privateTypes?.(type) ?? factsOf(this.tools.catalog, type);
   }
 
   /** Whether the instance was added since the last stable state. */

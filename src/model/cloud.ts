@@ -1,3 +1,4 @@
+import type { TypeFacts } from '../catalog/facts.ts';
 import type { Place } from '../template/place.ts';
 import type { Provider, ResourceAddress } from './provider.ts';
 import { ApiError } from './service.ts';
@@ -28,6 +29,8 @@ export class Unreadable extends ApiError {
 /** Everything that deployments need from the cloud in which their resources live. */
 export interface Cloud {
   readonly provider: Provider;
+  /** A provider for one private type, which the cloud knows only by these facts. */
+  providerFor?(facts: TypeFacts): Provider;
   /** True where the cloud writes to the engine's own log, so that a call to it needs order but no sync. */
   readonly embedded: boolean;
   /** The URL of an outside cloud that has one, under which users name its S3 objects. */

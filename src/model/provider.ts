@@ -8,11 +8,14 @@ export type FailureCode =
   | 'AlreadyExists'
   | 'GeneralServiceException'
   | 'InternalFailure'
+  | 'InvalidCredentials'
   | 'InvalidRequest'
+  | 'NetworkFailure'
   | 'NotFound'
   | 'NotStabilized'
   | 'NotUpdatable'
   | 'ResourceConflict'
+  | 'ServiceInternalError'
   | 'ServiceLimitExceeded'
   | 'Throttling';
 
@@ -29,6 +32,8 @@ export interface Owner {
   /** The stack's own tags. The resource's tags win over them. */
   readonly tags: readonly Tag[];
   readonly roleArn?: string;
+  /** For a private type: the ARN of the version that the operation uses. */
+  readonly typeVersion?: string;
   /** The resource's attributes that the template being deployed reads. */
   readonly attributesRead?: readonly string[];
 }

@@ -96,7 +96,8 @@ export interface HandlerProgress extends Row {
 /** Says that a type's own handlers, not the simulated cloud, have a resource. Its id is the type's ARN and the identifier. */
 export type HandledResource = Row;
 
-const REGISTRY_RESOURCE = /^AWS::CloudFormation::(?:(?:Resource|Module|Hook)(?:Default)?Version|TypeActivation|HookTypeConfig)$/;
+const REGISTRY_RESOURCE =
+  /^AWS::CloudFormation::(?:(?:Resource|Module|Hook)(?:Default)?Version|TypeActivation|HookTypeConfig)$/;
 
 /** Whether resources of this type are rows of the registry. */
 export function isRegistryResource(type: string): boolean {

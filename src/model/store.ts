@@ -15,6 +15,7 @@ import type { OrganizationRecord } from './organization.ts';
 import type { Reclaim } from './reclaim.ts';
 import {
   isEnabledHook,
+  type HandledResource,
   type HandlerProgress,
   type RegistryType,
   type TypeCode,
@@ -66,6 +67,7 @@ export interface Rows {
   typeCode: TypeCode;
   typeRegistrations: TypeRegistration;
   handlerProgress: HandlerProgress;
+  handledResources: HandledResource;
 }
 export type Table = keyof Rows;
 
@@ -177,6 +179,7 @@ export const LOOKUPS = {
     clientToken: (registration) => registration.clientToken,
   },
   handlerProgress: {},
+  handledResources: {},
 } satisfies { [T in Table]: Record<string, (row: Rows[T]) => string | undefined> };
 
 export type Filter<T extends Table> = Partial<Record<keyof (typeof LOOKUPS)[T], string>>;

@@ -1,8 +1,7 @@
 import type { Failed, Made, Progress, Provider } from '../model/provider.ts';
 
 const STACK_SET = 'AWS::CloudFormation::StackSet';
-const REGISTRY_AND_HOOKS =
-  /^AWS::CloudFormation::(HookTypeConfig|\w+Version|TypeActivation|Publisher|ChangeSet|GeneratedTemplate)$/;
+const REGISTRY_AND_HOOKS = /^AWS::CloudFormation::(PublicTypeVersion|Publisher|ChangeSet|GeneratedTemplate)$/;
 
 /** Whether the type switches on a part of CloudFormation that Formwork does not have. */
 export function isUnbuilt(type: string): boolean {
@@ -17,7 +16,7 @@ function noted<T extends Made>(progress: Progress<T>): Progress<T> {
 }
 
 /**
- * A hook that deployed and did nothing would be taken for a protection, so these types fail. A stack set
+ * A resource that deployed and did nothing would mislead, so these types fail. A stack set
  * acts only on other accounts, so it is let through for the sake of the rest of its template, and says so.
  */
 export function unbuiltProvider(cloud: Provider): Provider {

@@ -3,6 +3,7 @@ import type { Operation } from '../model/operation.ts';
 import type { Stack } from '../model/stack.ts';
 import { placeKey, type Store } from '../model/store.ts';
 import type { Place } from '../template/place.ts';
+import { privateCatalog } from './private-types.ts';
 import type { Revisions } from './revisions.ts';
 
 export interface Archive {
@@ -28,13 +29,19 @@ export async function readRecords(
   if (operation.phase === 'done') return { stack, operation, instances: [] };
   // A delete needs only the instances, so it works whatever has become of the template.
   const stableId = operation.course === 'DELETE' ? undefined : stack.stable?.revisionId;
+  const instances = await store.find('instances', { stackId: stack.id });
+  const target =
+    operation.revisionId === undefined ? undefined : await revisions.deployment(operation.revisionId);
+  const stable = stableId === undefined ? undefined : await revisions.deployment(stableId);
+  const types = [...instances.map(({ type }) => type), ...Object.keys(stable?.revision.types ?? {})];
   return {
     stack,
     operation,
-    instances: await store.find('instances', { stackId: stack.id }),
+    instances,
     hookResults: operation.hooks && (await store.find('hookResults', { askedBy: operation.id })),
-    target: operation.revisionId === undefined ? undefined : await revisions.deployment(operation.revisionId),
-    stable: stableId === undefined ? undefined : await revisions.deployment(stableId),
+    target,
+    stable,
+    privateTypes: await privateCatalog(store, stack.place, types, target?.revision.types),
   };
 }
 

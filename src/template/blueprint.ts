@@ -11,6 +11,7 @@ import { Evaluation } from './evaluation.ts';
 import { inDependencyOrder, type Graph } from './graph.ts';
 import { own, type Path } from './json.ts';
 import { QUOTAS } from './limits.ts';
+import { moduleInfoIn } from './modules/uses.ts';
 import type { OutsideRequest, OutsideValues } from './outside.ts';
 import { unknownOutside, unknownResource, type Read, type Scope, type Surroundings } from './scope.ts';
 import type { ResourceDefinition } from './template.ts';
@@ -79,6 +80,15 @@ function outsideRequests(reads: readonly Read[]): OutsideRequest[] {
   return [...requests.values()];
 }
 
+/** `DependsOn` a module names all its resources, so those that a condition leaves out are not waited for. */
+function awaitedBy({ dependsOn }: ResourceDefinition, scope: Scope): readonly string[] {
+  if (dependsOn.length === 0) return dependsOn;
+  return dependsOn.filter((name) => {
+    const other = scope.template.resources.get(name);
+    return !other || isSwitchedOn(other, scope) || !moduleInfoIn(other.attributes.Metadata);
+  });
+}
+
 function sketchOf(
   definition: ResourceDefinition,
   scope: Scope,
@@ -87,7 +97,7 @@ function sketchOf(
 ): Sketch {
   const { properties, attributes, reads } = evaluateResource(definition, scope, surroundings, { budget });
   const dependencies = [
-    ...new Set(definition.dependsOn.concat(resourcesAmong(reads.map(({ read }) => read)))),
+    ...new Set(awaitedBy(definition, scope).concat(resourcesAmong(reads.map(({ read }) => read)))),
   ];
   return { properties, attributes, reads, definition, dependencies };
 }

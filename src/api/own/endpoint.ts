@@ -10,6 +10,7 @@ import { EVENTS_ROUTE } from './events.ts';
 import { operatingRoutes, type Controls } from './operating.ts';
 import { ORPHAN_ROUTES } from './orphans.ts';
 import type { OwnRoute } from './route.ts';
+import { TYPES_ROUTE } from './types.ts';
 
 export interface OwnEndpoint extends Endpoint {
   /** Whether a request needs no access key. */
@@ -27,7 +28,13 @@ export function ownEndpoint(
   openConsole: () => Promise<ConsoleAnswerer>,
 ): OwnEndpoint {
   let webConsole: Promise<ConsoleAnswerer> | undefined;
-  const routes = [...operatingRoutes(controls), EVENTS_ROUTE, ...CALLBACK_ROUTES, ...ORPHAN_ROUTES];
+  const routes = [
+    ...operatingRoutes(controls),
+    EVENTS_ROUTE,
+    TYPES_ROUTE,
+    ...CALLBACK_ROUTES,
+    ...ORPHAN_ROUTES,
+  ];
   const routeTo = (method: string, path: string): OwnRoute | undefined =>
     routes.find((route) => {
       const takesPath = route.path.endsWith('/') ? path.startsWith(route.path) : path === route.path;

@@ -4,5 +4,6 @@ import { OWN_PREFIX, type OwnRoute } from './route.ts';
 export const TYPES_ROUTE: OwnRoute = {
   method: 'GET',
   path: `${OWN_PREFIX}types`,
-  handle: async ({ store }, { caller }) => (await import('../../features/registry/in-templates.ts')).definitionsIn(store, caller),
+  handle: async ({ store }, { caller }) =>
+    (await import('../../features/registry/in-templates.ts')).definitionsIn(store, caller),
 };

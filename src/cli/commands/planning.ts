@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 import { addInputOptions, addParameterOptions } from '../plan/input/options.ts';
 import type { PlanCommandOptions } from '../plan/run-plan.ts';
 import type { ProtectOptions } from '../plan/run-protect.ts';
+import { TYPES_OPTION } from '../types-option.ts';
 
 const PLAN_HELP = `
 Exit status: 2 if the plan reaches --fail-on, 1 if the input cannot be used, otherwise 0.
@@ -43,6 +44,7 @@ export function addPlanning(program: Command): void {
     )
     .argument('<template>', 'a file or a cdk.out folder');
   addParameterOptions(protect)
+    .option(...TYPES_OPTION)
     .option('--stack-name <name>', 'the value of AWS::StackName; also picks a stack in a cdk.out folder')
     .option('--region <name>', 'the region (default: AWS_REGION, else us-east-1)')
     .option('--output <file>', 'write the stack policy to this file')

@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import { addParameterOptions } from '../plan/input/options.ts';
+import { TYPES_OPTION } from '../types-option.ts';
 import type { GraphOptions } from './run.ts';
 
 const HELP = `
@@ -15,6 +16,7 @@ export function addGraph(program: Command): void {
     .description("Write the diagram of a template's resources and the references between them.")
     .argument('<template>', 'a file or a cdk.out folder');
   addParameterOptions(graph)
+    .option(...TYPES_OPTION)
     .option('--stack-name <name>', 'the value of AWS::StackName; also picks a stack in a cdk.out folder')
     .option('--region <name>', 'the region (default: AWS_REGION, else us-east-1)')
     .addOption(

@@ -1,7 +1,7 @@
 import { STACK_TYPE } from '../../model/stack.ts';
 import { checkKeys, settleRoot, withPlanning } from '../../plan/offline/make-plan.ts';
 import { allResources, allStacks, type StackState } from '../../plan/offline/state.ts';
-import { givenParameters, open, placeOf } from '../plan/input/load.ts';
+import { givenParameters, givenTypes, open, placeOf } from '../plan/input/load.ts';
 import type { InputOptions } from '../plan/input/options.ts';
 import { plain } from '../plan/output/plain.ts';
 import { withTools } from '../plan/tools.ts';
@@ -13,9 +13,13 @@ export interface GraphOptions extends InputOptions {
   readonly format: 'mermaid' | 'dot';
 }
 
-function settleTemplate(template: string, options: GraphOptions): Promise<StackState> {
+async function settleTemplate(template: string, options: GraphOptions): Promise<StackState> {
   const opened = open(template, 'template', options.stackName);
-  const after = { source: opened.source, parameters: givenParameters(options) };
+  const after = {
+    source: opened.source,
+    parameters: givenParameters(options),
+    types: await givenTypes(options),
+  };
   return withTools((tools) =>
     withPlanning({ after, ...placeOf(options, opened) }, tools, async (planning) => {
       const root = await settleRoot(planning, after, false);

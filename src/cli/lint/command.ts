@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import { addParameterOptions } from '../plan/input/options.ts';
+import { TYPES_OPTION } from '../types-option.ts';
 import type { LintCommandOptions } from './run.ts';
 
 const HELP = `
@@ -23,6 +24,7 @@ export function addLint(program: Command): void {
     .option('--ignore <rule[:id]>', 'silence a rule, or a rule on one resource; repeat it for more', collect)
     .option('--notes', 'also report advice that is milder than a warning');
   addParameterOptions(lint)
+    .option(...TYPES_OPTION)
     .option('--region <name>', 'check that what is used exists in this region (default: AWS_REGION)')
     .addOption(
       new Option('--format <format>', 'how to print it').choices(['text', 'json', 'sarif']).default('text'),

@@ -1,11 +1,14 @@
-import type { PlanInputs, PlanTools, TemplateSource } from '../../plan/offline/inputs.ts';
+import type { PlanInputs, PlanTools, PrivateTypes, TemplateSource } from '../../plan/offline/inputs.ts';
 import { protectionOf, type DataStore } from '../../plan/offline/protection.ts';
 import { TemplateError, type Diagnostic } from '../../template/diagnostic.ts';
 import { isJsonList, isJsonObject, memberAt, type JsonObject, type Path } from '../../template/json.ts';
+import { expandModules } from '../../template/modules/expand.ts';
+import { modulesIn } from '../../template/modules/uses.ts';
 import { nodeAt } from './positions.ts';
 
 export interface Setting {
   readonly tools: PlanTools;
+  readonly types?: PrivateTypes;
   readonly place: Omit<PlanInputs, 'before' | 'after'>;
   /** For all the files, so each may declare only some. */
   readonly parameters: ReadonlyMap<string, string>;
@@ -13,7 +16,7 @@ export interface Setting {
 
 /** What Formwork's own reading of a template gives. */
 export interface Expansion {
-  /** Absent if no transform ran. */
+  /** Absent if no transform ran, and there is no module. */
   readonly processed?: JsonObject;
   /** The macros and includes that are out of reach. */
   readonly unexpanded: readonly string[];
@@ -42,7 +45,7 @@ function loopParametersIn(document: JsonObject, path: Path = []): string[] {
 export async function expansionOf(
   source: TemplateSource,
   document: JsonObject,
-  { tools, place, parameters }: Setting,
+  { tools, place, parameters, types }: Setting,
 ): Promise<Expansion> {
   let processed: JsonObject | undefined;
   let unexpanded: ReadonlySet<string> = new Set();
@@ -52,10 +55,14 @@ export async function expansionOf(
   };
   // A nested stack's template is a file of its own, and is checked when it is named.
   const alone: TemplateSource = { ...source, child: async () => undefined };
-  const after = { source: alone, parameters: declaredAmong(parameters, document) };
+  const after = { source: alone, parameters: declaredAmong(parameters, document), types };
   try {
     const { dataStores } = await protectionOf({ ...place, after }, { ...tools, transform });
-    return { processed, unexpanded: [...unexpanded], dataStores };
+    if (modulesIn(processed ?? document).length === 0)
+      return { processed, unexpanded: [...unexpanded], dataStores };
+    processed = expandModules(processed ?? document, (type) => types?.modules.get(type));
+    const missing = modulesIn(processed).map((type) => `the module ${type}, which needs --types,`);
+    return { processed, unexpanded: [...unexpanded, ...missing], dataStores };
   } catch (error) {
     const { cause, message } = error as Error;
     const mistake = cause instanceof TemplateError ? cause.diagnostic : { code: 'unreadable', message };

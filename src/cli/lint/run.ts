@@ -1,7 +1,7 @@
 import type { Validator } from '../../model/validator.ts';
 import { threadedValidator } from '../../providers/validator/validator.ts';
 import { DISK } from '../plan/input/files.ts';
-import { givenParameters, placeOf } from '../plan/input/load.ts';
+import { givenParameters, givenTypes, placeOf } from '../plan/input/load.ts';
 import type { InputOptions } from '../plan/input/options.ts';
 import { fileSource } from '../plan/input/source.ts';
 import { withTools } from '../plan/tools.ts';
@@ -43,13 +43,15 @@ export async function lint(
   const files = findTemplates(paths);
   const sources = files.map((file) => fileSource(DISK, file));
   const parameters = givenParameters(options);
+  const types = await givenTypes(options);
   const checked: Checked[] = [];
   await withTools(async (tools) => {
     for (const source of sources) {
       const checks = {
         validator,
         rules,
-        schemas: [],
+        schemas: types?.schemas.map((schema) => JSON.stringify(schema)) ?? [],
+        types,
         tools,
         parameters,
         place: placeOf(options, { source }),

@@ -15,6 +15,8 @@ export interface PlanOptions {
   readonly parametersFile?: string;
   /** The path of a stack policy. */
   readonly stackPolicy?: string;
+  /** The path of a folder of modules and private resource schemas, for both sides. */
+  readonly types?: string;
   /** The value of `AWS::StackName`. It also picks a stack in a `cdk.out` folder. */
   readonly stackName?: string;
   readonly account?: string;
@@ -33,6 +35,7 @@ export function inputsOf(options: PlanOptions): Promise<PlanInputs> {
     parameters,
     beforeParameters,
     parametersFile,
+    types: options.types,
     stackPolicy,
     stackName,
     account,

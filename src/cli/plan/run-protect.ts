@@ -6,7 +6,7 @@ import {
   type Exposure,
   type Protection,
 } from '../../plan/offline/protection.ts';
-import { givenParameters, open, placeOf } from './input/load.ts';
+import { givenParameters, givenTypes, open, placeOf } from './input/load.ts';
 import type { InputOptions } from './input/options.ts';
 import { renderJson } from './output/json.ts';
 import { plain } from './output/plain.ts';
@@ -69,7 +69,11 @@ export async function runProtect(template: string, options: ProtectOptions): Pro
   if (options.output !== undefined && resolve(options.output) === resolve(template))
     throw new Error(`${template}: That is the template. Give --output another file.`);
   const opened = open(template, 'template', options.stackName);
-  const after = { source: opened.source, parameters: givenParameters(options) };
+  const after = {
+    source: opened.source,
+    parameters: givenParameters(options),
+    types: await givenTypes(options),
+  };
   const protection = await withTools((tools) => protectionOf({ after, ...placeOf(options, opened) }, tools));
   if (options.output !== undefined) save(options.output, renderJson(protection.stackPolicy), options.force);
   process.stdout.write(

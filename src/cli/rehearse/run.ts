@@ -1,4 +1,5 @@
 import { awsCatalog } from '../../catalog/catalog.ts';
+import type { Catalog } from '../../catalog/facts.ts';
 import { rehearseUpdate } from '../../features/rehearsal/rehearse.ts';
 import type { Rehearsal } from '../../features/rehearsal/report.ts';
 import type { PlanInputs } from '../../plan/offline/inputs.ts';
@@ -33,9 +34,11 @@ export async function rehearsalOf(inputs: PlanInputs, { outside, everyStep }: Ma
     everyStep,
     outside: new Map([...knownOutside(inputs), ...outside]),
   };
+  const catalog: Catalog = (type) =>
+    awsCatalog(type) ?? after.types?.catalog(type) ?? before.types?.catalog(type);
   const serverless = serverlessTranslator();
   try {
-    return await rehearseUpdate(script, awsCatalog, serverless);
+    return await rehearseUpdate(script, catalog, serverless);
   } finally {
     await serverless.close();
   }

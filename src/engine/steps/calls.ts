@@ -21,8 +21,8 @@ export function addressOf({ place, type, identity, logicalId }: Instance): Resou
 }
 
 export function ownerOf(
-  { stack, target, stable }: Run,
-  { logicalId }: Instance,
+  { stack, target, stable, privateTypes }: Run,
+  { logicalId, type }: Instance,
   declaration: Declaration,
 ): Owner {
   const { roleArn } = stack.settings;
@@ -36,6 +36,7 @@ export function ownerOf(
     tags: declaration.stackTags,
     roleArn,
     attributesRead,
+    typeVersion: privateTypes?.(type)?.versionArn,
   };
 }
 

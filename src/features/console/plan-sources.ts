@@ -3,8 +3,10 @@ import { ApiError } from '../../model/service.ts';
 import { STACK_TYPE, type Stack } from '../../model/stack.ts';
 import { placeKey } from '../../model/store.ts';
 import type { PlanInputs, Side, TemplateSource } from '../../plan/offline/inputs.ts';
+import { privateTypesOf } from '../../plan/offline/private-types.ts';
 import type { Place } from '../../template/place.ts';
 import type { Backend } from '../backend.ts';
+import { definitionsIn } from '../registry/in-templates.ts';
 import { currentInstances } from '../stacks/deployed.ts';
 import { readUrl } from '../templates/source.ts';
 
@@ -101,9 +103,10 @@ export async function inputsAgainst(
 ): Promise<PlanInputs> {
   const exports = await backend.store.find('exports', { place: placeKey(place) });
   const source = await deployedSource(backend, stack, secrets);
+  const types = privateTypesOf(await definitionsIn(backend.store, place));
   return {
-    before: source && { source, parameters: source.deployed?.parameters ?? new Map() },
-    after,
+    before: source && { source, parameters: source.deployed?.parameters ?? new Map(), types },
+    after: { types, ...after },
     stackPolicy: source?.deployed?.policy,
     stackName: stack?.name,
     account: place.account,

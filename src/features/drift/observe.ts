@@ -6,6 +6,7 @@ import { compareWithLive, irreversibleAmong, propertyOf } from '../../plan/drift
 import type { Observation } from '../../plan/drift/observation.ts';
 import { factsOf } from '../../plan/forecast/comparison.ts';
 import { BUILT_IN_TYPES } from '../../providers/built-in.ts';
+import { catalogFor } from '../../runtime/private-types.ts';
 import { listed } from '../../template/diagnostic.ts';
 import { isJsonObject, own, type JsonObject } from '../../template/json.ts';
 import { sameValue } from '../../template/value.ts';
@@ -51,7 +52,7 @@ async function observe(
   if (answer.status === 'failed') {
     return answer.code === 'NotFound' ? { status: 'DELETED' } : { status: 'UNKNOWN', reason: answer.message };
   }
-  const facts = factsOf(backend.catalog, type);
+  const facts = factsOf(await catalogFor(backend, place, [type]), type);
   const live = await withoutAttachments(instance, answer.result.properties, siblings);
   const found = compareWithLive(facts, declared, live);
   const edit = { before: live, after: declared.properties, region: place.region };

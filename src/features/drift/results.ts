@@ -12,6 +12,7 @@ import type { Instance } from '../../model/instance.ts';
 import type { Caller } from '../../model/service.ts';
 import type { Stack } from '../../model/stack.ts';
 import { remove, type Write } from '../../model/store.ts';
+import { moduleInfoIn } from '../../template/modules/uses.ts';
 import type { Backend } from '../backend.ts';
 import { pageByKey } from '../requests/paging.ts';
 import { invalid } from '../requests/refusals.ts';
@@ -72,6 +73,7 @@ export function shownDrift(
     PropertyDifferences: properties && [...properties.differences],
     StackResourceDriftStatus: status,
     DriftStatusReason: reason,
+    ModuleInfo: moduleInfoIn(instance.declared.attributes.Metadata),
     Timestamp: new Date(at),
   };
 }

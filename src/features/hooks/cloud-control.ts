@@ -3,6 +3,7 @@ import { newResult, refusalBy } from '../../engine/hooks/results.ts';
 import { hooksFor } from '../../engine/hooks/targeting.ts';
 import type { ControlRequest, ControlRuling, HookTarget } from '../../model/hook.ts';
 import { put } from '../../model/store.ts';
+import { catalogFor } from '../../runtime/private-types.ts';
 import type { JsonObject } from '../../template/json.ts';
 import { momentOf, type Backend } from '../backend.ts';
 import { activeHooks } from './active.ts';
@@ -18,7 +19,7 @@ export async function judgeControlRequest(
   backend: Backend,
   request: ControlRequest,
 ): Promise<ControlRuling | undefined> {
-  const { store, clock, catalog } = backend;
+  const { store, clock } = backend;
   const { token, action, type } = request;
   const place = { account: request.place.account, region: request.place.region };
   const target: HookTarget = {
@@ -29,7 +30,7 @@ export async function judgeControlRequest(
   };
   const hooks = hooksFor((await activeHooks(store, place)) ?? [], target);
   if (hooks.length === 0) return undefined;
-  const facts = catalog(type);
+  const facts = (await catalogFor(backend, place, [type]))(type);
   const typed = (properties: JsonObject | undefined): JsonObject | undefined =>
     properties && facts ? coerceProperties(facts, properties) : properties;
   const model = { properties: typed(request.properties), previous: typed(request.previous) };

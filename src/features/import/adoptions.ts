@@ -10,6 +10,7 @@ import type { Backend } from '../backend.ts';
 import { livesInCloud } from '../drift/observe.ts';
 import { inBatches } from '../requests/batches.ts';
 import type { Preview } from '../stacks/preview.ts';
+import { knowingTypesOf } from '../templates/private-types.ts';
 import { findNamesake, holderOf, type Physical } from './existing.ts';
 import { candidatesOf, type Candidate } from './request.ts';
 
@@ -90,7 +91,7 @@ export async function objectionToAdopting(
 
 /** The existing resources that a change set takes in: those that it lists, or those whose names are taken. */
 export async function importsFor(
-  backend: Backend,
+  ports: Backend,
   stack: Stack,
   after: Deployment,
   previewed: Preview,
@@ -98,6 +99,7 @@ export async function importsFor(
 ): Promise<Imports> {
   let imports: Imports = { adoptions: [] };
   if (after.revision.failure) return imports;
+  const backend = await knowingTypesOf(ports, after.revision);
   if (input.ChangeSetType === 'IMPORT') {
     const candidates = await candidatesOf(backend, stack, after, previewed, input.ResourcesToImport ?? []);
     imports = await findCandidates(backend, stack, candidates);

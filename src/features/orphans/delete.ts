@@ -7,6 +7,7 @@ import { STACK_TYPE } from '../../model/stack.ts';
 import { placeKey, put, remove, type Write } from '../../model/store.ts';
 import { disposalOf } from '../../plan/disposal.ts';
 import { factsOf } from '../../plan/forecast/comparison.ts';
+import { isPrivateType } from '../../template/modules/uses.ts';
 import type { Place } from '../../template/place.ts';
 import type { Backend } from '../backend.ts';
 import { livesInCloud } from '../drift/observe.ts';
@@ -98,6 +99,7 @@ async function targetOf(backend: Backend, place: Place, request: OrphanDeleteReq
 
 /** Only a policy of `Delete` goes without a snapshot, where the type can take one. */
 function wantsSnapshot({ catalog }: Backend, { type, declared, replacePolicy }: Instance): boolean {
+  if (isPrivateType(type)) return false;
   const facts = factsOf(catalog, type);
   const { properties } = declared;
   const attributes = { ...declared.attributes, UpdateReplacePolicy: replacePolicy };

@@ -14,21 +14,30 @@ export interface Resolved {
 
 async function liveVersionOf(store: Store, place: Place, name: string): Promise<TypeVersion | undefined> {
   const type = await store.get('types', typeArnOf(place, isModuleType(name) ? 'MODULE' : 'RESOURCE', name));
-  return type?.name === name && !type.deprecated ? store.get('typeVersions', defaultVersionArnOf(type)) : undefined;
+  return type?.name === name && !type.deprecated
+    ? store.get('typeVersions', defaultVersionArnOf(type))
+    : undefined;
 }
 
 /**
  * Settles the version of each private type that a template uses: the one that was reviewed, or else the default.
  * A type that is not registered gets none, and stays in the template as it is.
  */
-export async function resolveTypes(store: Store, place: Place, written: JsonObject, reviewed: TypePins = {}): Promise<Resolved> {
+export async function resolveTypes(
+  store: Store,
+  place: Place,
+  written: JsonObject,
+  reviewed: TypePins = {},
+): Promise<Resolved> {
   const pins: Record<string, string> = {};
   const fragments = new Map<string, JsonObject>();
   // A set's loop also visits what is added on the way.
   const names = new Set(privateTypesIn(written));
   for (const name of names) {
     const pinned = own(reviewed, name);
-    const version = await (pinned === undefined ? liveVersionOf(store, place, name) : store.get('typeVersions', pinned));
+    const version = await (pinned === undefined
+      ? liveVersionOf(store, place, name)
+      : store.get('typeVersions', pinned));
     if (version) pins[name] = version.id;
     if (!version?.fragment) continue;
     fragments.set(name, version.fragment);

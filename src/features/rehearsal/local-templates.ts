@@ -3,6 +3,7 @@ import type { Cloud } from '../../model/cloud.ts';
 import { explained, type TemplateSource } from '../../plan/offline/inputs.ts';
 import { parseDocument } from '../../template/document.ts';
 import { isJsonObject, isScalar, mapValues, type JsonObject } from '../../template/json.ts';
+import { modulesIn } from '../../template/modules/uses.ts';
 import { readOutline, readTemplate } from '../../template/read-template.ts';
 import { declaredTransforms } from '../../template/transforms/declared.ts';
 import { withSnippetsAt } from './snippet-locations.ts';
@@ -18,7 +19,8 @@ export const PLACEHOLDER = 'FormworkStandIn';
 export function documentOf(source: TemplateSource): JsonObject {
   try {
     const document = parseDocument(source.text);
-    const check = declaredTransforms(document, source.text).length > 0 ? readOutline : readTemplate;
+    const isProcessed = declaredTransforms(document, source.text).length + modulesIn(document).length > 0;
+    const check = isProcessed ? readOutline : readTemplate;
     check(document);
     return document;
   } catch (error) {

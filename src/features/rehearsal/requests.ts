@@ -7,6 +7,7 @@ import { isListType, isStoredType } from '../../template/parameter-types.ts';
 import { readOutline } from '../../template/read-template.ts';
 import type { ParameterDefinition, Template } from '../../template/template.ts';
 import { documentOf } from './local-templates.ts';
+import { installModules } from './modules.ts';
 import type { Irreversible } from './report.ts';
 import type { Stage } from './stage.ts';
 import type { StandIns } from './stand-ins.ts';
@@ -70,7 +71,8 @@ export class Requests {
   }
 
   async send<T>(role: Role, call: (input: Input) => Promise<T>): Promise<T> {
-    const { source } = this.script[role];
+    const { source, types } = this.script[role];
+    await installModules(this.stage.store, this.script.caller, types?.modules ?? []);
     const { document, definitions } = this.sides[role];
     const values = this.givenFor(role);
     const missing = [...definitions.values()].filter(

@@ -13,6 +13,7 @@ import type { OutsideValues } from '../../template/outside.ts';
 import type { Backend } from '../backend.ts';
 import { observeAll } from '../drift/observe.ts';
 import { invalid } from '../requests/refusals.ts';
+import { knowingTypesOf } from '../templates/private-types.ts';
 import { currentInstances } from './deployed.ts';
 import { checkUpdateCanSnapshot } from './snapshots.ts';
 
@@ -95,8 +96,9 @@ export async function comparisonFor(
   stack: Stack,
   after: Deployment,
 ): Promise<{ comparison: Comparison; outside: OutsideValues }> {
-  const { revisions, catalog } = backend;
+  const { revisions } = backend;
   const deployed = await currentInstances(backend, stack);
+  const { catalog } = await knowingTypesOf(backend, after.revision, deployed.values());
   checkTypesKept(deployed, after);
   const before = stack.revisionId === undefined ? undefined : await revisions.deployment(stack.revisionId);
   return {

@@ -12,6 +12,7 @@ import type { Instance } from '../../model/instance.ts';
 import type { Caller } from '../../model/service.ts';
 import type { Stack } from '../../model/stack.ts';
 import { placeKey } from '../../model/store.ts';
+import { moduleInfoIn } from '../../template/modules/uses.ts';
 import type { Backend } from '../backend.ts';
 import { driftResultsOf, resourceDriftInformation } from '../drift/results.ts';
 import { pageByKey } from '../requests/paging.ts';
@@ -27,6 +28,7 @@ function summaryOf(instance: Instance, drift: ResourceDrift | undefined): StackR
     ResourceStatus: instance.status,
     ResourceStatusReason: instance.statusReason,
     DriftInformation: resourceDriftInformation(instance, drift),
+    ModuleInfo: moduleInfoIn(instance.declared.attributes.Metadata),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Tag } from '../../model/provider.ts';
-import type { Deployment, Revision, TemplateText } from '../../model/revision.ts';
+import type { Deployment, Revision, TemplateText, TypePins } from '../../model/revision.ts';
 import { ApiError } from '../../model/service.ts';
 import { put, type Write } from '../../model/store.ts';
 import { lookUpOutside } from '../../runtime/look-up.ts';
@@ -15,7 +15,7 @@ import {
   type ParameterInput,
 } from '../../template/parameters.ts';
 import type { StackContext } from '../../template/pseudo-parameters.ts';
-import { readOutline, readTemplate } from '../../template/read-template.ts';
+import { readOutline } from '../../template/read-template.ts';
 import { checkRules, rulesNeedInventory } from '../../template/rules.ts';
 import { EMPTY_TEMPLATE, type Template } from '../../template/template.ts';
 import { declaredTransforms } from '../../template/transforms/declared.ts';
@@ -24,6 +24,7 @@ import { explainingTemplate, invalid } from '../requests/refusals.ts';
 import { checkSecureReferences } from '../secrets/check.ts';
 import { checkAutoExpand, checkPermissions, type Permissions } from './capabilities.ts';
 import { readInventory } from './inventory.ts';
+import { checkModulesKnown, withPrivateTypes } from './private-types.ts';
 import { checkResourceTypes } from './resource-types.ts';
 import { withStoredValues } from './stored-parameters.ts';
 
@@ -74,9 +75,11 @@ async function prepareChecked(
   request: RevisionRequest,
   template: Template,
   parameters: readonly Parameter[],
+  types: TypePins | undefined,
 ): Promise<Deployment> {
   const { stack, reviewed } = request;
-  const revision = newRevision(backend, request, template.description, parameters);
+  const plain = newRevision(backend, request, template.description, parameters);
+  const revision = types ? { ...plain, types } : plain;
   const deployment = await withOutsideValues(backend, deploymentOf(template, revision), reviewed?.outside);
   checkSecureReferences(deployment.blueprint);
   const inventory = rulesNeedInventory(template)
@@ -122,14 +125,27 @@ function withText(deployment: Deployment, original: string, processed?: string):
   return { ...deployment, text: processed === undefined ? text : { ...text, processed } };
 }
 
+/** Reads a template whose transforms have run. `expanded` is its new text, if it had modules. */
+async function readTyped(
+  backend: Backend,
+  { stack, reviewed }: RevisionRequest,
+  written: JsonObject,
+): Promise<{ template: Template; pins?: TypePins; expanded?: string }> {
+  const typed = await withPrivateTypes(backend, stack.place, written, reviewed?.types);
+  const { document, pins, catalog } = typed;
+  if (pins) checkModulesKnown(typed);
+  const template = backend.revisions.template(document);
+  checkResourceTypes(template, catalog);
+  return { template, pins, expanded: document === written ? undefined : JSON.stringify(document) };
+}
+
 async function preparePlain(
   backend: Backend,
   request: RevisionRequest,
-  document: JsonObject,
+  written: JsonObject,
 ): Promise<Prepared> {
   const { stack, source } = request;
-  const template = backend.revisions.template(document);
-  checkResourceTypes(template, backend.catalog);
+  const { template, pins, expanded = source.processed } = await readTyped(backend, request, written);
   const given = bindParameters(template.parameters, request.parameters, request.previousParameters);
   checkPermissions([...template.resources.values()], request.permissions);
   const parameters = await withStoredValues(
@@ -139,8 +155,8 @@ async function preparePlain(
     asReviewed(given, request),
   );
   try {
-    const deployment = await prepareChecked(backend, request, template, parameters);
-    return withText(deployment, source.original, source.processed);
+    const deployment = await prepareChecked(backend, request, template, parameters, pins);
+    return withText(deployment, source.original, expanded);
   } catch (error) {
     throw masking(error, parameters);
   }
@@ -185,14 +201,17 @@ async function prepareTransformed(
         stack,
         parameterValues(definitions, parameters),
       );
-      const template = readTemplate(processed.document);
-      checkResourceTypes(template, backend.catalog);
+      const {
+        template,
+        pins,
+        expanded = processed.text,
+      } = await readTyped(backend, request, processed.document);
       checkPermissions([...template.resources.values()], permissions);
       const final = await parametersAfterTransforms(backend, request, template, parameters);
       return withText(
-        await prepareChecked(backend, request, template, final),
+        await prepareChecked(backend, request, template, final, pins),
         source.original,
-        processed.text,
+        expanded,
       );
     });
   } catch (error) {

@@ -16,7 +16,12 @@ export interface Typed extends Pick<Backend, 'catalog'> {
 }
 
 /** A template that uses only AWS's types comes back as it is, and loads nothing of the registry. */
-export async function withPrivateTypes(ports: Ports, place: Place, written: JsonObject, reviewed?: TypePins): Promise<Typed> {
+export async function withPrivateTypes(
+  ports: Ports,
+  place: Place,
+  written: JsonObject,
+  reviewed?: TypePins,
+): Promise<Typed> {
   if (privateTypesIn(written).length === 0) return { document: written, catalog: ports.catalog };
   const { resolveTypes } = await import('../registry/in-templates.ts');
   const { document, pins } = await resolveTypes(ports.store, place, written, reviewed);
@@ -28,7 +33,12 @@ export function checkModulesKnown({ document }: Typed): void {
   const unknown = modulesIn(document);
   if (unknown.length === 0) return;
   const message = `Template format error: Unrecognized resource types: [${unknown.join(', ')}]`;
-  refuseExactly('unknown-type', message, ['Resources'], 'Register the module in this account and region. Offline, name its folder with --types.');
+  refuseExactly(
+    'unknown-type',
+    message,
+    ['Resources'],
+    'Register the module in this account and region. Offline, name its folder with --types.',
+  );
 }
 
 /** The same ports, knowing also the private types of a revision and of the resources beside it. */

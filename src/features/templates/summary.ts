@@ -9,6 +9,7 @@ import type {
 import type { Catalog } from '../../catalog/facts.ts';
 import type { TemplateText } from '../../model/revision.ts';
 import type { Caller } from '../../model/service.ts';
+import { catalogFor } from '../../runtime/private-types.ts';
 import { listed } from '../../template/diagnostic.ts';
 import { parseDocument } from '../../template/document.ts';
 import { isJsonObject, type JsonObject } from '../../template/json.ts';
@@ -19,6 +20,7 @@ import type { Backend } from '../backend.ts';
 import { explainingTemplate, invalid, notSupported } from '../requests/refusals.ts';
 import { requireStack } from '../stacks/find.ts';
 import { iamNeedOf, type Declared, type IamNeed } from './capabilities.ts';
+import { withPrivateTypes } from './private-types.ts';
 import { checkResourceTypes, unknownTypesIn } from './resource-types.ts';
 import { readTemplateSource } from './source.ts';
 
@@ -28,6 +30,7 @@ interface Outline {
   /** It has no resources if its transforms have yet to run. */
   readonly template: Template;
   readonly transforms: readonly string[];
+  readonly catalog: Catalog;
   readonly iamNeed: IamNeed | undefined;
 }
 
@@ -40,12 +43,24 @@ function evidentResources({ Resources: resources }: JsonObject): Declared[] {
 }
 
 /** Transforms are not run for a summary: they need the parameters' values, and a macro runs code. */
-function outline({ original, processed }: Source): Outline {
+async function outline(backend: Backend, caller: Caller, { original, processed }: Source): Promise<Outline> {
   const written = parseDocument(original);
   const transforms = declaredTransforms(written, original);
-  const document = processed === undefined ? written : parseDocument(processed);
-  const read = transforms.length > 0 && processed === undefined ? readOutline : readTemplate;
-  return { template: read(document), transforms, iamNeed: iamNeedOf(evidentResources(document)) };
+  if (transforms.length > 0 && processed === undefined) {
+    const iamNeed = iamNeedOf(evidentResources(written));
+    return { template: readOutline(written), transforms, iamNeed, catalog: backend.catalog };
+  }
+  const { document, catalog } = await withPrivateTypes(
+    backend,
+    caller,
+    processed === undefined ? written : parseDocument(processed),
+  );
+  return {
+    template: readTemplate(document),
+    transforms,
+    iamNeed: iamNeedOf(evidentResources(document)),
+    catalog,
+  };
 }
 
 function commonSummary({
@@ -67,14 +82,14 @@ function commonSummary({
 }
 
 export async function validateTemplate(
-  { cloud, catalog }: Backend,
+  backend: Backend,
   input: ValidateTemplateInput,
   caller: Caller,
 ): Promise<ValidateTemplateOutput> {
-  const source = await readTemplateSource(cloud, caller, input);
-  return explainingTemplate(source, () => {
-    const outlined = outline({ original: source });
-    const { template } = outlined;
+  const source = await readTemplateSource(backend.cloud, caller, input);
+  return explainingTemplate(source, async () => {
+    const outlined = await outline(backend, caller, { original: source });
+    const { template, catalog } = outlined;
     checkResourceTypes(template, catalog);
     return {
       ...commonSummary(outlined),
@@ -122,12 +137,16 @@ export async function getTemplateSummary(
   caller: Caller,
 ): Promise<GetTemplateSummaryOutput> {
   const source = await sourceToSummarise(backend, input, caller);
-  return explainingTemplate(source.original, () => {
-    const outlined = outline(source);
+  return explainingTemplate(source.original, async () => {
+    const outlined = await outline(backend, caller, source);
     const { template } = outlined;
+    // A stack may have outlived the registration of one of its types.
+    const held =
+      input.StackName === undefined ? [] : [...template.resources.values()].map(({ type }) => type);
+    const catalog = await catalogFor({ ...backend, catalog: outlined.catalog }, caller, held);
     const isLenient = input.TemplateSummaryConfig?.TreatUnrecognizedResourceTypesAsWarnings;
-    if (!isLenient) checkResourceTypes(template, backend.catalog);
-    const unknown = unknownTypesIn(template, backend.catalog);
+    if (!isLenient) checkResourceTypes(template, catalog);
+    const unknown = unknownTypesIn(template, catalog);
     return {
       ...commonSummary(outlined),
       Version: template.version ?? '2010-09-09',
@@ -142,7 +161,7 @@ export async function getTemplateSummary(
       })),
       ...(template.resources.size > 0 && {
         ResourceTypes: [...new Set([...template.resources.values()].map(({ type }) => type))],
-        ResourceIdentifierSummaries: identifierSummaries(template, backend.catalog),
+        ResourceIdentifierSummaries: identifierSummaries(template, catalog),
       }),
       Warnings: unknown.length > 0 ? { UnrecognizedResourceTypes: unknown } : undefined,
     };

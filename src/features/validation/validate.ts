@@ -14,6 +14,7 @@ import type { Backend } from '../backend.ts';
 import { livesInCloud } from '../drift/observe.ts';
 import { findNamesake, holderOf } from '../import/existing.ts';
 import { inBatches } from '../requests/batches.ts';
+import { knowingTypesOf } from '../templates/private-types.ts';
 import { warningsOn } from './warnings.ts';
 
 const MOST_FINDINGS = 100;
@@ -107,12 +108,13 @@ function asksForNewName(
  * reads another resource is not judged. `deployed` has the stack's current instances, by logical id.
  */
 export async function validateDeployment(
-  surroundings: Surroundings,
+  ports: Surroundings,
   stack: Stack,
   deployment: Deployment,
   deployed: ReadonlyMap<string, Instance>,
   { adopt = {}, changes }: ValidationOptions = {},
 ): Promise<Finding[]> {
+  const surroundings = deployment.revision.types ? await knowingTypesOf(ports, deployment.revision) : ports;
   const invalid: Finding[] = [];
   const named: Sketch[] = [];
   for (const [logicalId, sketch] of deployment.blueprint.resources) {

@@ -9,6 +9,7 @@ import type { Catalog, TypeFacts } from '../../catalog/facts.ts';
 import type { Instance } from '../../model/instance.ts';
 import type { Deployment } from '../../model/revision.ts';
 import type { Sketch } from '../../template/blueprint.ts';
+import { moduleInfoIn } from '../../template/modules/uses.ts';
 import type { OutsideValues } from '../../template/outside.ts';
 import { disposalOf, safer } from '../disposal.ts';
 
@@ -57,6 +58,7 @@ export function addition({ definition }: Sketch): ResourceChange {
     Action: 'Add',
     LogicalResourceId: definition.logicalId,
     ResourceType: definition.type,
+    ModuleInfo: moduleInfoIn(definition.attributes.Metadata),
     Scope: [],
     Details: [],
   };
@@ -69,6 +71,7 @@ export function removal(facts: TypeFacts, instance: Instance): ResourceChange {
     PhysicalResourceId: instance.identity?.physicalId,
     ResourceType: instance.type,
     PolicyAction: disposalOf(facts, instance.declared, 'removed'),
+    ModuleInfo: moduleInfoIn(instance.declared.attributes.Metadata),
     Scope: [],
     Details: [],
   };
@@ -89,6 +92,7 @@ export function modification(
     PhysicalResourceId: instance.identity?.physicalId,
     ResourceType: instance.type,
     Replacement: replacement,
+    ModuleInfo: moduleInfoIn(sketch.definition.attributes.Metadata),
     PolicyAction: replacement === 'False' ? undefined : policyAction,
     Scope: [...new Set(details.flatMap(({ Target }) => Target?.Attribute ?? []))],
     Details: details,

@@ -44,8 +44,18 @@ export interface TemplateSource {
   snippet(location: string): Promise<string | undefined>;
 }
 
+/** Modules and private resource types, from a folder or a server's registry. */
+export interface PrivateTypes {
+  /** Fragments, by the name of the module's type. */
+  readonly modules: ReadonlyMap<string, JsonObject>;
+  readonly schemas: readonly JsonObject[];
+  /** The facts of those schemas, and of no others. */
+  readonly catalog: Catalog;
+}
+
 export interface Side {
   readonly source: TemplateSource;
+  readonly types?: PrivateTypes;
   /** As the user gave them, so some may be meant for the other side alone. */
   readonly parameters: ReadonlyMap<string, string>;
 }

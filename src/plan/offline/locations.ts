@@ -1,5 +1,6 @@
 import { locatorOf, type Locator } from '../../template/document.ts';
-import type { Path } from '../../template/json.ts';
+import { memberAt, type Path } from '../../template/json.ts';
+import { moduleInfoIn } from '../../template/modules/uses.ts';
 import type { TemplateSource } from './inputs.ts';
 import type { SourceLocation } from './plan.ts';
 import type { ResourceState } from './resource-state.ts';
@@ -14,6 +15,10 @@ export function locationIn({ source }: StackState, path: Path): SourceLocation {
   return { file: source.name, line: locator(path)?.line ?? 1 };
 }
 
+/** What a module made is found where the module is used. */
 export function locationOf({ stack, definition }: ResourceState, ...path: Path): SourceLocation {
-  return locationIn(stack, ['Resources', definition.logicalId, ...path]);
+  const { logicalId, attributes } = definition;
+  const [module] = moduleInfoIn(attributes.Metadata)?.LogicalIdHierarchy.split('/') ?? [];
+  const isWritten = module === undefined || memberAt(stack.document, 'Resources', logicalId) !== undefined;
+  return locationIn(stack, isWritten ? ['Resources', logicalId, ...path] : ['Resources', module]);
 }

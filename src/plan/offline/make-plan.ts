@@ -54,10 +54,10 @@ export function settleRoot(
   previous?: StackState,
 ): Promise<StackState> {
   const { gaps, account, inputs } = planning;
-  const { source, parameters: given } = side;
+  const { source, parameters: given, types } = side;
   const known = (previous ?? side).source.deployed ?? { stackName: inputs.stackName };
   const pseudo = pseudoValuesOf({ gaps, account, region: inputs.region, owner: '', era: 'old' }, known);
-  return settle(planning, { source, given, isNested: false, isProposed, previous }, pseudo);
+  return settle(planning, { source, given, isNested: false, isProposed, previous, types }, pseudo);
 }
 
 /** A key that neither side declares is a slip, and the plan would be for values that were not meant. */

@@ -28,7 +28,9 @@ function mayLoseData({ resource, leaving, disposal }: Step): boolean {
 
 function missingSchemas(root: StackState, steps: readonly Step[]): PlanUnknown[] {
   const gone = steps.flatMap(({ leaving }) => leaving ?? []);
-  const lacking = new Map([...gone, ...allResources(root)].filter(lacksSchema).map((each) => [each.id, each]));
+  const lacking = new Map(
+    [...gone, ...allResources(root)].filter(lacksSchema).map((each) => [each.id, each]),
+  );
   if (lacking.size === 0 || steps.length + outputChanges(root).length === 0) return [];
   const endangered = new Set(steps.filter(mayLoseData).map(({ resource }) => resource.id));
   return [...lacking.values()].map((resource) => ({

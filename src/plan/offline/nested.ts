@@ -84,6 +84,7 @@ export async function childCall(
     isNested: true,
     isProposed,
     previous: previous?.child,
+    types: resource.stack.types,
   };
 }
 

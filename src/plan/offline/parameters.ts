@@ -6,7 +6,7 @@ import { MatchingTime } from '../../template/pattern.ts';
 import type { ParameterDefinition } from '../../template/template.ts';
 import { isList, isObject, Unknown, type Value } from '../../template/value.ts';
 import { fingerprint } from './gaps.ts';
-import type { TemplateSource } from './inputs.ts';
+import type { PrivateTypes, TemplateSource } from './inputs.ts';
 import type { Planning, StackState } from './state.ts';
 import type { Symbolic } from './symbolic.ts';
 
@@ -18,6 +18,7 @@ export interface Arguments {
   /** Whether it is the side that is yet to be deployed. */
   readonly isProposed: boolean;
   readonly previous?: StackState;
+  readonly types?: PrivateTypes;
 }
 
 type Definitions = ReadonlyMap<string, ParameterDefinition>;

@@ -62,7 +62,7 @@ export class ResourceState implements EvaluatedResource {
     const namesake = stack.previous?.resources.get(logicalId);
     this.id = stack.parent ? `${stack.parent.id}/${logicalId}` : logicalId;
     this.definition = sketch.definition;
-    this.facts = planning.tools.catalog(type);
+    this.facts = planning.tools.catalog(type) ?? stack.types?.catalog(type);
     this.exists = existenceOf(condition, stack);
     this.isTainted = sketch.reads.some(({ read }) => isTainted(read, stack));
     this.previous = namesake?.definition.type === type ? namesake : undefined;

@@ -136,7 +136,7 @@ export async function settle(
   parent?: ResourceState,
 ): Promise<StackState> {
   try {
-    const { document, blueprint, unexpanded } = await expand(planning, call, pseudo);
+    const { document, blueprint, unexpanded, missingModules = [] } = await expand(planning, call, pseudo);
     const resources = new Map<string, ResourceState>();
     const surroundings: Surroundings = {
       resource: (reference) =>
@@ -150,6 +150,8 @@ export async function settle(
       surroundings,
       budget: new Budget(),
       unexpanded,
+      missingModules,
+      types: call.types,
       taintedParameters: taintedParametersOf(planning, blueprint, parent),
       resources,
       outputs: new Map(),

@@ -6,7 +6,7 @@ import type { Scope, Surroundings, Truth } from '../../template/scope.ts';
 import type { Value } from '../../template/value.ts';
 import type { Change } from '../classify.ts';
 import type { Gaps } from './gaps.ts';
-import type { PlanInputs, PlanTools, TemplateSource } from './inputs.ts';
+import type { PlanInputs, PlanTools, PrivateTypes, TemplateSource } from './inputs.ts';
 import type { ResourceState } from './resource-state.ts';
 
 /** What the two sides of one plan share. */
@@ -46,6 +46,9 @@ export interface StackState {
   readonly budget: Budget;
   /** The macros and includes that could not be run. What is known of the stack is then only what they were given. */
   readonly unexpanded: readonly string[];
+  /** The types of the modules that were not given. They are also the last entries of `unexpanded`. */
+  readonly missingModules: readonly string[];
+  readonly types?: PrivateTypes;
   readonly taintedParameters: ReadonlySet<string>;
   /** In dependency order. */
   readonly resources: Map<string, ResourceState>;

@@ -2,14 +2,20 @@ import { isStoredType } from '../../template/parameter-types.ts';
 import { Unknown } from '../../template/value.ts';
 import { readersOfEditedStores } from './edited-stores.ts';
 import { locationIn, locationOf } from './locations.ts';
+import { missingTypes } from './missing-types.ts';
 import { isGivenTheSame } from './nested.ts';
 import type { PlanUnknown } from './plan.ts';
 import { allResources, allStacks, type Planning, type StackState } from './state.ts';
 import { holdsData, isSealed, type Step } from './steps.ts';
 
+/** What could not be expanded, but for the modules, which `missingTypes` reports. */
+function macrosOf(stack: StackState | undefined): readonly string[] {
+  return stack ? stack.unexpanded.slice(0, stack.unexpanded.length - stack.missingModules.length) : [];
+}
+
 function unexpandedIn(stack: StackState): PlanUnknown[] {
   const { previous, parent } = stack;
-  const names = [...new Set([...stack.unexpanded, ...(previous?.unexpanded ?? [])])];
+  const names = [...new Set([...macrosOf(stack), ...macrosOf(previous)])];
   if (names.length === 0 || isGivenTheSame(stack)) return [];
   const isUnread = previous?.resources.size === 0;
   const mayLoseData =
@@ -67,6 +73,7 @@ export function unknownsOf(planning: Planning, root: StackState, steps: readonly
   return [
     ...unsettled(root),
     ...allStacks(root).flatMap(unexpandedIn),
+    ...missingTypes(root, steps),
     ...steps.flatMap(sealedIn),
     ...steps.flatMap(bundledIn),
     ...readersOfEditedStores(planning, root, steps),
@@ -79,7 +86,7 @@ export function assumptionsOf({ inputs, assumptions }: Planning, root: StackStat
   if (inputs.isRegionAssumed && allStacks(root).some(({ source }) => /AWS::Region|GetAZs/.test(source.text)))
     found.add(`The region is taken to be ${inputs.region}. Name another with --region.`);
   for (const stack of allStacks(root).filter(isGivenTheSameMacros)) {
-    found.add(`What ${stack.unexpanded.join(' and ')} made last time is taken to be made again.`);
+    found.add(`What ${macrosOf(stack).join(' and ')} made last time is taken to be made again.`);
   }
   for (const resource of allResources(root).filter(({ previous }) => previous)) {
     const { parameters, template } = resource.stack.scope;
@@ -103,5 +110,5 @@ export function assumptionsOf({ inputs, assumptions }: Planning, root: StackStat
 }
 
 function isGivenTheSameMacros(stack: StackState): boolean {
-  return stack.unexpanded.length > 0 && isGivenTheSame(stack);
+  return macrosOf(stack).length > 0 && isGivenTheSame(stack);
 }

@@ -47,6 +47,8 @@ export function createOutsideCloud(options: OutsideCloudOptions): OutsideCloud {
       embedded: false,
       endpoint: options.endpoint,
       provider: outsideProvider({ aws, now: () => clock.now(), catalog, cloudControlOnly }),
+      providerFor: (facts) =>
+        outsideProvider({ aws, now: () => clock.now(), catalog: () => facts, cloudControlOnly }),
       asRole: cloudAs,
       canSnapshot: (type) => !cloudControlOnly && directProviders.has(type),
       readParameter: (place, name, version) =>

@@ -1,3 +1,4 @@
+import type { TypeFacts } from '../../catalog/facts.ts';
 import type { Cloud } from '../../model/cloud.ts';
 import type { ControlGate } from '../../model/hook.ts';
 import type { LiveResource, Provider, ResourceAddress } from '../../model/provider.ts';
@@ -17,7 +18,7 @@ import { ATTACHMENT, attachmentBehaviour } from './secrets/attachments.ts';
 import { readSecret, SECRET, secretBehaviour } from './secrets/secrets.ts';
 import { everySnapshot, type Snapshot } from './snapshots.ts';
 import { PARAMETER, parameterBehaviour, readParameter } from './ssm/parameters.ts';
-import { viewOf } from './view.ts';
+import { identityOf, viewOf } from './view.ts';
 
 export type ServiceName = 'sts' | 'ssm' | 'cloudcontrol' | 'secretsmanager' | 'cloudwatch' | 'rds';
 
@@ -37,6 +38,8 @@ export interface InventoryItem extends LiveResource {
 
 export interface SimulatedCloud extends Cloud {
   service(name: ServiceName): Promise<Service>;
+  /** Cloud Control for one private type, over a provider that answers at once. */
+  cloudControlFor(facts: TypeFacts, provider: Provider): Promise<Service>;
   s3(): Promise<S3>;
   /** A resource's properties with the write-only ones, such as a function's code. */
   storedProperties(address: ResourceAddress): Promise<JsonObject | undefined>;
@@ -82,8 +85,16 @@ export function createSimulatedCloud(options: SimulatedCloudOptions): SimulatedC
   const loadS3 = (): Promise<S3> =>
     (s3 ??= import('./s3/service.ts').then(({ s3Service }) => s3Service(resources)));
 
+  const atPace = (provider: Provider): Provider =>
+    options.paceMs > 0 ? paced(provider, options.clock, options.paceMs) : provider;
+  const resourcesOf = (facts: TypeFacts): Resources =>
+    new Resources({ ...options, catalog: () => facts }, BEHAVIOURS);
+
   return {
-    provider: options.paceMs > 0 ? paced(immediate, options.clock, options.paceMs) : immediate,
+    provider: atPace(immediate),
+    providerFor: (facts) => atPace(genericProvider(resourcesOf(facts))),
+    cloudControlFor: (facts, provider) =>
+      SERVICES.cloudcontrol(resourcesOf(facts), provider, options.controlGate),
     embedded: true,
 
     service(name) {
@@ -121,7 +132,9 @@ export function createSimulatedCloud(options: SimulatedCloudOptions): SimulatedC
       return within(await collect(resources.everything()), place).map((resource) => ({
         type: resource.type,
         place: resource.place,
-        ...viewOf(resource, resources.factsOf(resource.type)),
+        ...(resources.catalog(resource.type)
+          ? viewOf(resource, resources.factsOf(resource.type))
+          : { ...identityOf(resource), properties: resource.properties }),
         ...(resource.managedBy && { managedBy: resource.managedBy }),
       }));
     },

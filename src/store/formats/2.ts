@@ -23,6 +23,10 @@ export const FORMAT_2 = `
   CREATE INDEX registrations_by_place ON typeRegistrations (place);
   CREATE UNIQUE INDEX registrations_by_token ON typeRegistrations (typeArn, clientToken);
 
+  CREATE TABLE handledResources (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL
+  );
+
   CREATE TABLE handlerProgress (
     seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL
   );

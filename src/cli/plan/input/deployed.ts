@@ -1,8 +1,10 @@
 import type { Stack } from '@aws-sdk/client-cloudformation';
+import type { Definitions } from '../../../model/registry.ts';
 import { STACK_TYPE } from '../../../model/stack.ts';
-import type { PlanInputs, TemplateSource } from '../../../plan/offline/inputs.ts';
+import type { PlanInputs, PrivateTypes, TemplateSource } from '../../../plan/offline/inputs.ts';
 import { MASK } from '../../../template/evaluation.ts';
 import type { Client } from '../../client/connect.ts';
+import { callOwnRoute } from '../../client/own-routes.ts';
 import { allPages, findStack, listImporters, listResources, requireStack } from '../../client/stacks.ts';
 
 // The build bundles this file apart from the rest of `plan`, which reaches the SDK through it alone.
@@ -93,6 +95,19 @@ async function storedParameter(
   } catch {
     return undefined;
   }
+}
+
+/** A Formwork server's private types, with the local ones over them. Where they cannot be read, the plan says what it lacks. */
+export async function readRegistry(client: Client, local?: PrivateTypes): Promise<PrivateTypes | undefined> {
+  const { modules = {}, schemas = [] } = await callOwnRoute<Partial<Definitions>>(client, 'types', {}).catch(
+    (): Partial<Definitions> => ({}),
+  );
+  if (Object.keys(modules).length + schemas.length === 0) return local;
+  const { privateTypesOf } = await import('../../../plan/offline/private-types.ts');
+  return privateTypesOf({
+    modules: { ...modules, ...Object.fromEntries(local?.modules ?? []) },
+    schemas: [...(local?.schemas ?? []), ...schemas],
+  });
 }
 
 /** All that a server can tell a plan. With `mayBeNew`, a stack that does not exist leaves `before` out. */

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { decodeText } from '../../../template/encoding.ts';
 
 /** Well above AWS's 1 MB, which a file in UTF-16 or full of comments may exceed before it is packaged. */
@@ -11,6 +11,11 @@ export interface Files {
   kindOf(path: string): 'file' | 'folder' | undefined;
   /** Throws an error that names the file. */
   read(path: string): string;
+}
+
+export interface Folders extends Files {
+  /** The names in a folder. */
+  list(path: string): string[];
 }
 
 export function textOf(name: string, bytes: Uint8Array): string {
@@ -45,7 +50,7 @@ function bytesOf(path: string): Uint8Array | undefined {
   }
 }
 
-export const DISK: Files = {
+export const DISK: Folders = {
   nameOf: (path) => path,
   kindOf(path) {
     try {
@@ -54,6 +59,7 @@ export const DISK: Files = {
       return undefined;
     }
   },
+  list: (path) => readdirSync(path),
   read(path) {
     const bytes = bytesOf(path);
     if (!bytes) throw tooLarge(path);

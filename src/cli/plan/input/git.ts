@@ -1,6 +1,6 @@
 import { spawnSync, type SpawnSyncReturns } from 'node:child_process';
 import { dirname, relative, resolve, sep } from 'node:path';
-import { DISK, MOST_BYTES, textOf, tooLarge, type Files } from './files.ts';
+import { DISK, MOST_BYTES, textOf, tooLarge, type Folders } from './files.ts';
 
 const KINDS = new Map<string, 'file' | 'folder'>([
   ['blob', 'file'],
@@ -20,7 +20,7 @@ function commitOf(ref: string, folder: string): string {
 }
 
 /** The files of one commit, in the repository that holds `near`, under the paths that they have on disk. */
-export function filesAt(ref: string, near: string): Files {
+export function filesAt(ref: string, near: string): Folders {
   const folder = resolve(DISK.kindOf(near) === 'folder' ? near : dirname(near));
   const commit = commitOf(ref, folder);
   const objectOf = (path: string): string => `${commit}:./${relative(folder, path).replaceAll(sep, '/')}`;
@@ -28,6 +28,10 @@ export function filesAt(ref: string, near: string): Files {
   return {
     nameOf,
     kindOf: (path) => KINDS.get(git(folder, 'cat-file', '-t', objectOf(path)).stdout.toString().trim()),
+    list(path) {
+      const { stdout } = git(folder, 'ls-tree', '--full-tree', '--name-only', '-z', objectOf(path));
+      return stdout.toString().split('\0').filter(Boolean);
+    },
     read(path) {
       const { error, status, stdout } = git(folder, 'cat-file', 'blob', objectOf(path));
       if (error) throw tooLarge(nameOf(path));

@@ -1,8 +1,8 @@
-import type { PlanInputs, TemplateSource } from '../../../plan/offline/inputs.ts';
+import type { PlanInputs, PrivateTypes, TemplateSource } from '../../../plan/offline/inputs.ts';
 import { parseStackPolicy } from '../../../plan/stack-policy.ts';
 import type { Client } from '../../client/connect.ts';
 import { stackInAssembly } from './assembly.ts';
-import { DISK, type Files } from './files.ts';
+import { DISK, type Files, type Folders } from './files.ts';
 import type { InputOptions } from './options.ts';
 import { parsePairs, readParametersFile } from './parameters.ts';
 import { fileSource } from './source.ts';
@@ -15,6 +15,7 @@ interface Opened {
   readonly stackName?: string;
   readonly account?: string;
   readonly region?: string;
+  readonly types?: PrivateTypes;
 }
 
 const DEFAULT_REGION = 'us-east-1';
@@ -29,6 +30,15 @@ export function open(input: TemplateInput, role: string, stackName?: string, fil
 export function givenParameters(options: InputOptions): Map<string, string> {
   const fromFile = options.parametersFile === undefined ? [] : readParametersFile(options.parametersFile);
   return new Map([...fromFile, ...parsePairs(options.parameters ?? [], '--parameters')]);
+}
+
+export async function givenTypes(
+  { types: folder }: InputOptions,
+  files?: Folders,
+): Promise<PrivateTypes | undefined> {
+  return folder === undefined
+    ? undefined
+    : (await import('../../local-types.ts')).loadLocalTypes(folder, files);
 }
 
 function readPolicy(file: string | undefined): string | undefined {
@@ -65,21 +75,37 @@ export async function loadAgainstStack(
   const { source } = open(template, 'after', options.stackName ?? stackName);
   const given = givenParameters(options);
   const stackPolicy = readPolicy(options.stackPolicy);
-  const { readDeployed } = await import('./deployed.ts');
-  const deployed = await readDeployed(client, stackName, mayBeNew);
+  const local = await givenTypes(options);
+  const { readDeployed, readRegistry } = await import('./deployed.ts');
+  const [deployed, types] = await Promise.all([
+    readDeployed(client, stackName, mayBeNew),
+    readRegistry(client, local),
+  ]);
   return {
     ...deployed,
-    after: { source, parameters: given },
+    before: deployed.before && { ...deployed.before, types },
+    after: { source, parameters: given, types },
     stackPolicy: stackPolicy ?? deployed.stackPolicy,
   };
 }
 
-async function openCommitted(path: TemplateInput, against: string, stackName?: string): Promise<Opened> {
+/** With the folder of types as it was in that commit, if it was there. */
+async function openCommitted(
+  path: TemplateInput,
+  against: string,
+  options: InputOptions,
+  stackName?: string,
+): Promise<Opened> {
   const ref = /^git:(.+)$/.exec(against)?.[1];
   if (ref === undefined || typeof path !== 'string')
     throw new Error(`--against takes git:REF, such as git:origin/main, and not "${against}".`);
   const { filesAt } = await import('./git.ts');
-  return open(path, 'before', stackName, filesAt(ref, path));
+  const files = filesAt(ref, path);
+  const hasTypes = options.types !== undefined && files.kindOf(options.types) !== undefined;
+  return {
+    ...open(path, 'before', stackName, files),
+    types: hasTypes ? await givenTypes(options, files) : undefined,
+  };
 }
 
 function checkCount(templates: readonly TemplateInput[], options: InputOptions): TemplateInput {
@@ -113,12 +139,17 @@ export async function loadInputs(
   const before =
     options.against === undefined
       ? open(templates[0] ?? last, 'before', stackName)
-      : await openCommitted(last, options.against, stackName);
+      : await openCommitted(last, options.against, options, stackName);
   const parameters = givenParameters(options);
+  const types = await givenTypes(options);
   const overrides = parsePairs(options.beforeParameters ?? [], '--before-parameters');
   return {
-    before: { source: before.source, parameters: new Map([...parameters, ...overrides]) },
-    after: { source: after.source, parameters },
+    before: {
+      source: before.source,
+      parameters: new Map([...parameters, ...overrides]),
+      types: before.types ?? types,
+    },
+    after: { source: after.source, parameters, types },
     stackPolicy: readPolicy(options.stackPolicy),
     ...placeOf(options, after),
   };

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { addClientOptions, type ClientOptions } from '../../client/options.ts';
+import { TYPES_OPTION } from '../../types-option.ts';
 
 /** What `addInputOptions` parses. */
 export interface InputOptions extends ClientOptions {
@@ -11,6 +12,7 @@ export interface InputOptions extends ClientOptions {
   readonly stackPolicy?: string;
   readonly stackName?: string;
   readonly account?: string;
+  readonly types?: string;
 }
 
 export function addParameterOptions(command: Command): Command {
@@ -33,6 +35,7 @@ export function addInputOptions(command: Command): Command {
     .option('--stack <name>', 'take BEFORE from this deployed stack');
   addParameterOptions(command)
     .option('--before-parameters <key=value...>', 'values that were different in BEFORE')
+    .option(...TYPES_OPTION)
     .option('--stack-policy <file>', 'the stack policy that governs the update')
     .option('--stack-name <name>', 'the value of AWS::StackName; also picks a stack in a cdk.out folder')
     .option('--account <id>', 'the value of AWS::AccountId')

@@ -12,7 +12,10 @@ import { whyNotRun } from '../run-handler.ts';
 /** Less than the minute after which the SDKs give up on a request. */
 const LONGEST_WAIT_MS = 50_000;
 
-async function settled<Result>(clock: Clock, call: (state?: Json) => Promise<Progress<Result>>): Promise<Done<Result> | Failed> {
+async function settled<Result>(
+  clock: Clock,
+  call: (state?: Json) => Promise<Progress<Result>>,
+): Promise<Done<Result> | Failed> {
   const deadline = clock.now() + LONGEST_WAIT_MS;
   let progress = await call();
   while (progress.status === 'pending') {
@@ -48,11 +51,17 @@ function waiting(provider: Provider, clock: Clock): Provider {
 
 function listingBy(provider: Provider): Service {
   return {
-    async ListResources({ TypeName = '', NextToken }: ListResourcesInput, place): Promise<ListResourcesOutput> {
+    async ListResources(
+      { TypeName = '', NextToken }: ListResourcesInput,
+      place,
+    ): Promise<ListResourcesOutput> {
       const listing = await provider.list(place, TypeName, NextToken);
       if (listing.status === 'failed') throw handlerFailure(listing);
       const { resources, nextToken } = listing.result;
-      const ResourceDescriptions = resources.map(({ identifier, properties }) => ({ Identifier: identifier, Properties: JSON.stringify(properties) }));
+      const ResourceDescriptions = resources.map(({ identifier, properties }) => ({
+        Identifier: identifier,
+        Properties: JSON.stringify(properties),
+      }));
       return { TypeName, ResourceDescriptions, NextToken: nextToken };
     },
   };
@@ -67,8 +76,14 @@ export async function cloudControlForType(
 ): Promise<Service | undefined> {
   const { store, cloud, clock } = backend;
   const type = await store.get('types', typeArnOf(caller, 'RESOURCE', name));
-  const version = type?.name === name && !type.deprecated ? await store.get('typeVersions', defaultVersionArnOf(type)) : undefined;
+  const version =
+    type?.name === name && !type.deprecated
+      ? await store.get('typeVersions', defaultVersionArnOf(type))
+      : undefined;
   if (!version) return undefined;
-  const service = await simulated.cloudControlFor(await factsOfVersion(version), waiting(cloud.provider, clock));
+  const service = await simulated.cloudControlFor(
+    await factsOfVersion(version),
+    waiting(cloud.provider, clock),
+  );
   return whyNotRun(backend, version) === undefined ? { ...service, ...listingBy(cloud.provider) } : service;
 }

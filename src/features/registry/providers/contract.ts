@@ -3,7 +3,14 @@ import { coerceProperties } from '../../../catalog/schema/coerce.ts';
 import { valuesAt, withPath } from '../../../catalog/schema/paths.ts';
 import type { Failed, FailureCode, Owner, Tag } from '../../../model/provider.ts';
 import type { TypeVersion } from '../../../model/registry.ts';
-import { isJsonList, isJsonObject, isScalar, mapScalars, type Json, type JsonObject } from '../../../template/json.ts';
+import {
+  isJsonList,
+  isJsonObject,
+  isScalar,
+  mapScalars,
+  type Json,
+  type JsonObject,
+} from '../../../template/json.ts';
 import type { Place } from '../../../template/place.ts';
 import { textIn } from '../text.ts';
 
@@ -35,9 +42,20 @@ export interface ProgressEvent {
 
 const LONGEST_MESSAGE = 1000;
 const CODES: readonly FailureCode[] = [
-  'AccessDenied', 'AlreadyExists', 'GeneralServiceException', 'InternalFailure', 'InvalidCredentials', 'InvalidRequest',
-  'InvalidTypeConfiguration', 'NetworkFailure', 'NotFound', 'NotStabilized', 'NotUpdatable', 'ResourceConflict',
-  'ServiceInternalError', 'ServiceLimitExceeded', 'Throttling',
+  'AccessDenied',
+  'AlreadyExists',
+  'GeneralServiceException',
+  'InternalFailure',
+  'InvalidCredentials',
+  'InvalidRequest',
+  'NetworkFailure',
+  'NotFound',
+  'NotStabilized',
+  'NotUpdatable',
+  'ResourceConflict',
+  'ServiceInternalError',
+  'ServiceLimitExceeded',
+  'Throttling',
 ];
 
 function tagMap(tags: readonly Tag[] | undefined): JsonObject | null {
@@ -97,13 +115,19 @@ export function progressIn(result: Json): ProgressEvent {
     callbackContext: answer.callbackContext,
     callbackDelaySeconds: Math.max(0, Number(answer.callbackDelaySeconds) || 0),
     resourceModel: isJsonObject(resourceModel) ? withoutNulls(resourceModel) : undefined,
-    resourceModels: isJsonList(resourceModels) ? resourceModels.filter(isJsonObject).map(withoutNulls) : undefined,
+    resourceModels: isJsonList(resourceModels)
+      ? resourceModels.filter(isJsonObject).map(withoutNulls)
+      : undefined,
     nextToken: textIn(answer.nextToken),
   };
 }
 
-export function failureOf({ errorCode, message = 'The handler failed and gave no reason.' }: ProgressEvent): Failed {
-  const code = CODES.find((each) => each === errorCode) ?? 'InternalFailure';
+export function failureOf({
+  errorCode,
+  message = 'The handler failed and gave no reason.',
+}: ProgressEvent): Failed {
+  const otherwise = errorCode === 'InvalidTypeConfiguration' ? 'InvalidRequest' : 'InternalFailure';
+  const code = CODES.find((each) => each === errorCode) ?? otherwise;
   return { status: 'failed', code, message: message.slice(0, LONGEST_MESSAGE) };
 }
 
@@ -125,5 +149,8 @@ export function identityIn(facts: TypeFacts, given: JsonObject): Identity | unde
 /** The properties with the parts of an identifier among them. */
 export function withIdentifier(facts: TypeFacts, properties: JsonObject, identifier: string): JsonObject {
   const parts = facts.identifiedBy.length === 1 ? [identifier] : identifier.split('|');
-  return facts.identifiedBy.reduce((model, name, at) => withPath(model, name.split('.'), parts[at] ?? ''), properties);
+  return facts.identifiedBy.reduce(
+    (model, name, at) => withPath(model, name.split('.'), parts[at] ?? ''),
+    properties,
+  );
 }

@@ -62,7 +62,11 @@ export class HandlerSteps {
     return row?.status === 'SUCCESS' || row?.status === 'FAILED' ? { ...row, status: row.status } : undefined;
   }
 
-  private async nextEvent({ version }: Served, call: HandlerCall, state: StepState): Promise<ProgressEvent | undefined> {
+  private async nextEvent(
+    { version }: Served,
+    call: HandlerCall,
+    state: StepState,
+  ): Promise<ProgressEvent | undefined> {
     const { store, clock } = this.ports;
     const { token, place, properties } = call;
     if (!this.invocations.has(token)) {
@@ -74,18 +78,31 @@ export class HandlerSteps {
         await store.commit([put('handlerProgress', { id: token, version: 1, place, status: 'IN_PROGRESS' })]);
     }
     const { callbackContext, model } = state;
-    const event = await this.invocations.poll(version, { ...call, callbackContext, properties: { ...properties, ...model } });
+    const event = await this.invocations.poll(version, {
+      ...call,
+      callbackContext,
+      properties: { ...properties, ...model },
+    });
     return event?.status === 'IN_PROGRESS' ? ((await this.recorded(token)) ?? event) : event;
   }
 
-  private progressAfter({ facts }: Served, call: HandlerCall, state: StepState, event: ProgressEvent | undefined): Progress<JsonObject> {
+  private progressAfter(
+    { facts }: Served,
+    call: HandlerCall,
+    state: StepState,
+    event: ProgressEvent | undefined,
+  ): Progress<JsonObject> {
     const now = this.ports.clock.now();
     if (!event) return { status: 'pending', state, askAgainAt: now };
     const model = { ...state.model, ...event.resourceModel };
     if (event.status === 'SUCCESS') return { status: 'done', result: { ...call.properties, ...model } };
     if (event.status === 'IN_PROGRESS') {
       const askAgainAt = Math.min(now + (event.callbackDelaySeconds ?? 0) * 1000, state.deadline);
-      return { status: 'pending', state: { ...state, model, callbackContext: event.callbackContext ?? null }, askAgainAt };
+      return {
+        status: 'pending',
+        state: { ...state, model, callbackContext: event.callbackContext ?? null },
+        askAgainAt,
+      };
     }
     if (RETRIED.includes(event.errorCode ?? '') && state.retries < MOST_RETRIES) {
       const askAgainAt = now + RETRY_DELAY_MS * 2 ** state.retries;

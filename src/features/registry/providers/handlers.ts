@@ -3,13 +3,31 @@ import { coerceProperties } from '../../../catalog/schema/coerce.ts';
 import { withoutPath } from '../../../catalog/schema/paths.ts';
 import { validateProperties } from '../../../catalog/schema/validate.ts';
 import type {
-  CreateRequest, DeleteRequest, Deletion, Done, Failed, Listing, LiveResource, Made, Progress, Provider, ResourceAddress, UpdateRequest,
+  CreateRequest,
+  DeleteRequest,
+  Deletion,
+  Done,
+  Failed,
+  Listing,
+  LiveResource,
+  Made,
+  Progress,
+  Provider,
+  ResourceAddress,
+  UpdateRequest,
 } from '../../../model/provider.ts';
 import { retryOnConflict } from '../../../model/conflict.ts';
 import { put, remove } from '../../../model/store.ts';
 import type { JsonObject } from '../../../template/json.ts';
 import type { Place } from '../../../template/place.ts';
-import { broken, failureOf, identityIn, withIdentifier, type HandlerCall, type ProgressEvent } from './contract.ts';
+import {
+  broken,
+  failureOf,
+  identityIn,
+  withIdentifier,
+  type HandlerCall,
+  type ProgressEvent,
+} from './contract.ts';
 import type { HandlerSteps, Served } from './handler-steps.ts';
 import { invokeHandler, type ProviderPorts } from './invocations.ts';
 
@@ -29,7 +47,8 @@ export class HandlerProvider implements Provider {
     const invalid = this.invalidity(request.properties);
     if (invalid) return invalid;
     const progress = await this.steps.advance(this.served, { ...request, action: 'CREATE' }, request.state);
-    if (progress.status === 'failed' && progress.leftBehind) await this.markHandled(progress.leftBehind.identifier, true);
+    if (progress.status === 'failed' && progress.leftBehind)
+      await this.markHandled(progress.leftBehind.identifier, true);
     return progress.status === 'done' ? this.made(request.place, progress.result) : progress;
   }
 
@@ -45,15 +64,26 @@ export class HandlerProvider implements Provider {
     if (invalid) return invalid;
     const properties = withIdentifier(facts, request.properties, identifier);
     const previous = withIdentifier(facts, request.previous, identifier);
-    const progress = await this.steps.advance(this.served, { ...request, action: 'UPDATE', properties, previous }, state);
-    return progress.status === 'done' ? this.made(place, withIdentifier(facts, progress.result, identifier)) : progress;
+    const progress = await this.steps.advance(
+      this.served,
+      { ...request, action: 'UPDATE', properties, previous },
+      state,
+    );
+    return progress.status === 'done'
+      ? this.made(place, withIdentifier(facts, progress.result, identifier))
+      : progress;
   }
 
   async delete(request: DeleteRequest): Promise<Progress<Deletion>> {
     const { identifier, state } = request;
     const properties = withIdentifier(this.served.facts, request.properties, identifier);
-    const progress = await this.steps.advance(this.served, { ...request, action: 'DELETE', properties }, state);
-    const isGone = progress.status === 'done' || (progress.status === 'failed' && progress.code === 'NotFound');
+    const progress = await this.steps.advance(
+      this.served,
+      { ...request, action: 'DELETE', properties },
+      state,
+    );
+    const isGone =
+      progress.status === 'done' || (progress.status === 'failed' && progress.code === 'NotFound');
     if (isGone) await this.markHandled(identifier, false);
     return progress.status === 'done' ? { status: 'done', result: {} } : progress;
   }
@@ -80,20 +110,34 @@ export class HandlerProvider implements Provider {
   private invalidity(properties: JsonObject): Failed | undefined {
     const problems = validateProperties(this.served.facts, properties).map(({ message }) => message);
     if (problems.length === 0) return undefined;
-    return { status: 'failed', code: 'InvalidRequest', message: `Model validation failed (${problems.join('\n')})` };
+    return {
+      status: 'failed',
+      code: 'InvalidRequest',
+      message: `Model validation failed (${problems.join('\n')})`,
+    };
   }
 
   /** A read or a list, which must be answered at once. */
   private async ask(call: Omit<HandlerCall, 'token'>): Promise<ProgressEvent> {
-    const event = await invokeHandler(this.ports, this.served.version, { ...call, token: this.ports.entropy.uuid() });
+    const event = await invokeHandler(this.ports, this.served.version, {
+      ...call,
+      token: this.ports.entropy.uuid(),
+    });
     if (!event) return broken('The server stopped while the handler ran.');
-    return event.status === 'IN_PROGRESS' ? broken(`A ${call.action} handler must not return IN_PROGRESS.`) : event;
+    return event.status === 'IN_PROGRESS'
+      ? broken(`A ${call.action} handler must not return IN_PROGRESS.`)
+      : event;
   }
 
   private liveIn(model: JsonObject): LiveResource | undefined {
     const { facts } = this.served;
     const identity = identityIn(facts, model);
-    return identity && { ...identity, properties: coerceProperties(facts, facts.writeOnly.reduce(withoutPath, model)) };
+    return (
+      identity && {
+        ...identity,
+        properties: coerceProperties(facts, facts.writeOnly.reduce(withoutPath, model)),
+      }
+    );
   }
 
   /** Attributes that the handler left out are asked of the read handler, as AWS asks for all of them. */
@@ -101,9 +145,12 @@ export class HandlerProvider implements Provider {
     const { facts } = this.served;
     const identity = identityIn(facts, model);
     if (!identity)
-      return failureOf(broken(`The handler's resourceModel lacks its primary identifier: ${facts.identifiedBy.join(', ')}.`));
+      return failureOf(
+        broken(`The handler's resourceModel lacks its primary identifier: ${facts.identifiedBy.join(', ')}.`),
+      );
     await this.markHandled(identity.identifier, true);
-    if (facts.attributes.every((name) => Object.hasOwn(identity.attributes, name))) return { status: 'done', result: identity };
+    if (facts.attributes.every((name) => Object.hasOwn(identity.attributes, name)))
+      return { status: 'done', result: identity };
     const live = await this.read({ place, type: facts.type, identifier: identity.identifier });
     const attributes = { ...(live.status === 'done' && live.result.attributes), ...identity.attributes };
     return { status: 'done', result: { ...identity, attributes } };

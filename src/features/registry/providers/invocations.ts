@@ -12,16 +12,23 @@ const PATIENCE_MS = 2000;
 const READ_TIMEOUT_SECONDS = 30;
 
 /** Undefined if the server stopped under the handler, which must then be invoked again. */
-export async function invokeHandler(ports: ProviderPorts, version: TypeVersion, call: HandlerCall): Promise<ProgressEvent | undefined> {
+export async function invokeHandler(
+  ports: ProviderPorts,
+  version: TypeVersion,
+  call: HandlerCall,
+): Promise<ProgressEvent | undefined> {
   const { place, token, action } = call;
-  const configuration = (await ports.store.get('types', typeArnOf(place, 'RESOURCE', version.name)))?.configuration;
+  const configuration = (await ports.store.get('types', typeArnOf(place, 'RESOURCE', version.name)))
+    ?.configuration;
   const secrets = new Secrets((reference) => lookUp(ports.cloud, place, reference, token));
   const problem = await secrets.read(configuration?.value ?? {});
-  if (problem !== undefined) return { status: 'FAILED', errorCode: 'InvalidTypeConfiguration', message: problem };
+  if (problem !== undefined)
+    return { status: 'FAILED', errorCode: 'InvalidTypeConfiguration', message: problem };
   const request = requestOf(version, call, secrets.reveal(configuration?.value ?? null));
   const timeout = action === 'READ' || action === 'LIST' ? READ_TIMEOUT_SECONDS : undefined;
   const invocation = await runHandler(ports, place, version, request, timeout);
-  if ('error' in invocation) return invocation.cause === 'interrupted' ? undefined : broken(secrets.redact(invocation.error));
+  if ('error' in invocation)
+    return invocation.cause === 'interrupted' ? undefined : broken(secrets.redact(invocation.error));
   const event = progressIn(invocation.result);
   return { ...event, message: event.message && secrets.redact(event.message) };
 }

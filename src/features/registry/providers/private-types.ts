@@ -22,14 +22,17 @@ interface Choice {
   readonly note?: string;
 }
 
-const OUTSIDE_NOTE = "Made through the outside cloud's Cloud Control API, by the type that is registered there.";
+const OUTSIDE_NOTE =
+  "Made through the outside cloud's Cloud Control API, by the type that is registered there.";
 
 function refusal(message: string): Failed {
   return { status: 'failed', code: 'InvalidRequest', message, verbatim: true };
 }
 
 function noted<T extends Made>(progress: Progress<T>, note: string | undefined): Progress<T> {
-  return progress.status === 'done' && note ? { ...progress, result: { ...progress.result, note } } : progress;
+  return progress.status === 'done' && note
+    ? { ...progress, result: { ...progress.result, note } }
+    : progress;
 }
 
 /** Serves every private resource type. `ports.cloud` is the cloud itself, which knows none of them. */
@@ -38,22 +41,32 @@ export function privateTypeProvider(ports: ProviderPorts): Provider {
   const steps = new HandlerSteps(ports);
 
   /** A resource stays with whoever made it, whatever has since become of its type's package or the server's flags. */
-  async function chooseOnSimulated(served: Served, simulated: Provider, subject: Subject): Promise<Choice | Failed> {
+  async function chooseOnSimulated(
+    served: Served,
+    simulated: Provider,
+    subject: Subject,
+  ): Promise<Choice | Failed> {
     const { place, type, identifier, state } = subject;
     const reason = whyNotRun(ports, served.version);
     const handlers = { provider: new HandlerProvider(ports, steps, served) };
     const isHandled =
       versionArnIn(state) !== undefined ||
-      (identifier !== undefined && (await store.get('handledResources', handledIdOf(served, identifier))) !== undefined);
+      (identifier !== undefined &&
+        (await store.get('handledResources', handledIdOf(served, identifier))) !== undefined);
     if (isHandled)
-      return reason === undefined ? handlers : refusal(`The handlers of ${type} made this resource, and cannot run now: ${reason}.`);
+      return reason === undefined
+        ? handlers
+        : refusal(`The handlers of ${type} made this resource, and cannot run now: ${reason}.`);
     const isSimulated =
       reason !== undefined ||
       state !== undefined ||
       (identifier !== undefined && (await simulated.read({ place, type, identifier })).status === 'done');
     if (!isSimulated) return handlers;
     const why = reason ?? 'the simulated cloud made this resource';
-    return { provider: simulated, note: `Simulated from the schema of ${type}. Its handlers did not run: ${why}.` };
+    return {
+      provider: simulated,
+      note: `Simulated from the schema of ${type}. Its handlers did not run: ${why}.`,
+    };
   }
 
   async function choose(subject: Subject): Promise<Choice | Failed> {
@@ -61,7 +74,9 @@ export function privateTypeProvider(ports: ProviderPorts): Provider {
     const version = await resourceVersionOf(store, place, type, versionArnIn(state) ?? owner?.typeVersion);
     if (!version) return refusal(`The type '${type}' cannot be found.`);
     if (identifier === undefined && provisioningOf(version.schema) === 'NON_PROVISIONABLE')
-      return refusal(`${type} is NON_PROVISIONABLE: its schema must declare create, read and delete under handlers.`);
+      return refusal(
+        `${type} is NON_PROVISIONABLE: its schema must declare create, read and delete under handlers.`,
+      );
     const served = { version, facts: await factsOfVersion(version) };
     const provider = cloud.providerFor?.(served.facts);
     if (!provider) return refusal(`${type} is a private type, which is not supported on this cloud.`);
@@ -74,10 +89,13 @@ export function privateTypeProvider(ports: ProviderPorts): Provider {
   }
 
   return {
-    create: (request) => through(request, async ({ provider, note }) => noted(await provider.create(request), note)),
-    update: (request) => through(request, async ({ provider, note }) => noted(await provider.update(request), note)),
+    create: (request) =>
+      through(request, async ({ provider, note }) => noted(await provider.create(request), note)),
+    update: (request) =>
+      through(request, async ({ provider, note }) => noted(await provider.update(request), note)),
     delete: (request) => through(request, ({ provider }) => provider.delete(request)),
     read: (address) => through(address, ({ provider }) => provider.read(address)),
-    list: (place, type, nextToken) => through({ place, type }, ({ provider }) => provider.list(place, type, nextToken)),
+    list: (place, type, nextToken) =>
+      through({ place, type }, ({ provider }) => provider.list(place, type, nextToken)),
   };
 }

@@ -14,7 +14,10 @@ function resourceOf(type: string): RegistryResource {
 }
 
 /** Only where a resource is addressed does a missing type mean that the resource itself is gone. */
-async function outcomeOf<Result>(work: () => Promise<Result>, isAddressed: boolean): Promise<Done<Result> | Failed> {
+async function outcomeOf<Result>(
+  work: () => Promise<Result>,
+  isAddressed: boolean,
+): Promise<Done<Result> | Failed> {
   try {
     return { status: 'done', result: await retryOnConflict(work) };
   } catch (error) {
@@ -27,10 +30,17 @@ async function outcomeOf<Result>(work: () => Promise<Result>, isAddressed: boole
 /** These resources are rows of this server's registry, whatever its cloud. A create that was cut off is found by its token. */
 export function registryProvider(registrar: Registrar): Provider {
   async function live({ place, type, identifier }: ResourceAddress): Promise<LiveResource> {
-    const given = Object.entries(await resourceOf(type).read(registrar, place, identifier)).filter(([, value]) => value !== undefined);
+    const given = Object.entries(await resourceOf(type).read(registrar, place, identifier)).filter(
+      ([, value]) => value !== undefined,
+    );
     const names = awsCatalog(type)?.attributes ?? [];
     const attributes = Object.fromEntries(given.filter(([name]) => names.includes(name))) as JsonObject;
-    return { identifier, physicalId: identifier, attributes, properties: Object.fromEntries(given) as JsonObject };
+    return {
+      identifier,
+      physicalId: identifier,
+      attributes,
+      properties: Object.fromEntries(given) as JsonObject,
+    };
   }
 
   async function apply(request: Edit & { readonly type: string }): Promise<Made> {
@@ -48,6 +58,10 @@ export function registryProvider(registrar: Registrar): Provider {
         return {};
       }, true),
     read: (address) => outcomeOf(() => live(address), true),
-    list: async (_place, type) => ({ status: 'failed', code: 'InvalidRequest', message: `Listing ${type} is not supported. Use ListTypes.` }),
+    list: async (_place, type) => ({
+      status: 'failed',
+      code: 'InvalidRequest',
+      message: `Listing ${type} is not supported. Use ListTypes.`,
+    }),
   };
 }

@@ -32,7 +32,9 @@ export interface RegistryResource {
 }
 
 function loggingIn({ LoggingConfig: logging }: JsonObject): LoggingConfig | undefined {
-  return isJsonObject(logging) ? { LogRoleArn: textIn(logging.LogRoleArn), LogGroupName: textIn(logging.LogGroupName) } : undefined;
+  return isJsonObject(logging)
+    ? { LogRoleArn: textIn(logging.LogRoleArn), LogGroupName: textIn(logging.LogGroupName) }
+    : undefined;
 }
 
 async function describeLive(registrar: Registrar, place: Place, Arn: string): Promise<DescribeTypeOutput> {
@@ -42,7 +44,8 @@ async function describeLive(registrar: Registrar, place: Place, Arn: string): Pr
 }
 
 function version(kind: TypeKind): RegistryResource {
-  const [nameKey, packageKey] = kind === 'MODULE' ? ['ModuleName', 'ModulePackage'] : ['TypeName', 'SchemaHandlerPackage'];
+  const [nameKey, packageKey] =
+    kind === 'MODULE' ? ['ModuleName', 'ModulePackage'] : ['TypeName', 'SchemaHandlerPackage'];
   return {
     async apply(registrar, { place, properties, token, identifier }) {
       if (identifier !== undefined) return identifier;
@@ -55,7 +58,11 @@ function version(kind: TypeKind): RegistryResource {
         ClientRequestToken: token,
       };
       const { RegistrationToken } = await registerType(registrar, input, place);
-      const { TypeVersionArn, Description = '' } = await describeTypeRegistration(registrar, { RegistrationToken }, place);
+      const { TypeVersionArn, Description = '' } = await describeTypeRegistration(
+        registrar,
+        { RegistrationToken },
+        place,
+      );
       if (TypeVersionArn === undefined) throw refused(Description);
       return TypeVersionArn;
     },
@@ -65,7 +72,8 @@ function version(kind: TypeKind): RegistryResource {
       const { Description = '', DocumentationUrl = '', Schema, TimeCreated } = found;
       const at = Arn.lastIndexOf('/');
       const common = { Arn, [nameKey]: TypeName, IsDefaultVersion, Visibility, VersionId: Arn.slice(at + 1) };
-      if (kind === 'MODULE') return { ...common, Description, DocumentationUrl, Schema, TimeCreated: TimeCreated?.toISOString() };
+      if (kind === 'MODULE')
+        return { ...common, Description, DocumentationUrl, Schema, TimeCreated: TimeCreated?.toISOString() };
       const LoggingConfig = found.LoggingConfig as Json | undefined;
       return { ...common, TypeArn: Arn.slice(0, at), ProvisioningType, ExecutionRoleArn, LoggingConfig };
     },
@@ -90,7 +98,12 @@ function defaultVersion(kind: TypeKind): RegistryResource {
       return kind === 'MODULE' ? `${typeArn}/${named.versionId}` : typeArn;
     },
     async read(registrar, place, Arn) {
-      const { TypeName, DefaultVersionId, Arn: TypeVersionArn, IsDefaultVersion } = await describeLive(registrar, place, Arn);
+      const {
+        TypeName,
+        DefaultVersionId,
+        Arn: TypeVersionArn,
+        IsDefaultVersion,
+      } = await describeLive(registrar, place, Arn);
       if (!IsDefaultVersion) throw typeNotFound(Arn);
       return kind === 'MODULE' ? { Arn } : { Arn, TypeName, TypeVersionArn, VersionId: DefaultVersionId };
     },
@@ -101,7 +114,15 @@ function defaultVersion(kind: TypeKind): RegistryResource {
 
 const activation: RegistryResource = {
   async apply(registrar, { place, properties, token, identifier }) {
-    const texts = ['Type', 'TypeName', 'TypeNameAlias', 'PublicTypeArn', 'PublisherId', 'ExecutionRoleArn', 'MajorVersion'];
+    const texts = [
+      'Type',
+      'TypeName',
+      'TypeNameAlias',
+      'PublicTypeArn',
+      'PublisherId',
+      'ExecutionRoleArn',
+      'MajorVersion',
+    ];
     const input: ActivateTypeInput = {
       ...Object.fromEntries(texts.map((key) => [key, textIn(properties[key])])),
       AutoUpdate: textIn(properties.AutoUpdate) !== 'false',
@@ -109,11 +130,18 @@ const activation: RegistryResource = {
     };
     const name = input.TypeNameAlias ?? input.TypeName;
     if (identifier !== undefined && name !== undefined && typeArnOf(place, 'HOOK', name) !== identifier)
-      throw refused('The name of an activated type cannot be changed. Give the resource a new logical id instead.');
-    return (await activate(registrar, place, input, { token: identifier === undefined ? token : undefined })).id;
+      throw refused(
+        'The name of an activated type cannot be changed. Give the resource a new logical id instead.',
+      );
+    return (await activate(registrar, place, input, { token: identifier === undefined ? token : undefined }))
+      .id;
   },
   async read(registrar, place, Arn) {
-    const { TypeName, OriginalTypeName, OriginalTypeArn, PublisherId } = await describeLive(registrar, place, Arn);
+    const { TypeName, OriginalTypeName, OriginalTypeArn, PublisherId } = await describeLive(
+      registrar,
+      place,
+      Arn,
+    );
     const TypeNameAlias = TypeName === OriginalTypeName ? undefined : TypeName;
     return { Arn, TypeName: OriginalTypeName, TypeNameAlias, PublicTypeArn: OriginalTypeArn, PublisherId };
   },
@@ -122,10 +150,17 @@ const activation: RegistryResource = {
 
 const hookConfiguration: RegistryResource = {
   async apply(registrar, { place, properties, identifier }) {
-    const [TypeArn, TypeName, Configuration] = ['TypeArn', 'TypeName', 'Configuration'].map((key) => textIn(properties[key]));
+    const [TypeArn, TypeName, Configuration] = ['TypeArn', 'TypeName', 'Configuration'].map((key) =>
+      textIn(properties[key]),
+    );
     const address = TypeArn === undefined ? { Type: 'HOOK' as const, TypeName } : { TypeArn };
-    const { ConfigurationArn = '' } = await setTypeConfiguration(registrar, { ...address, Configuration }, place);
-    if (identifier !== undefined && identifier !== ConfigurationArn) await this.delete(registrar, place, identifier);
+    const { ConfigurationArn = '' } = await setTypeConfiguration(
+      registrar,
+      { ...address, Configuration },
+      place,
+    );
+    if (identifier !== undefined && identifier !== ConfigurationArn)
+      await this.delete(registrar, place, identifier);
     return ConfigurationArn;
   },
   async read(registrar, place, TypeConfigurationArn) {

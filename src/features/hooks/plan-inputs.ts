@@ -1,10 +1,12 @@
 import type { Revision } from '../../model/revision.ts';
 import { STACK_TYPE, type Stack } from '../../model/stack.ts';
 import type { PlanInputs, Side, TemplateSource } from '../../plan/offline/inputs.ts';
+import { privateTypesOf } from '../../plan/offline/private-types.ts';
 import { lookUpOutside } from '../../runtime/look-up.ts';
 import type { OutsideValues } from '../../template/outside.ts';
 import type { Backend } from '../backend.ts';
 import { localised } from '../nested/prepare-child.ts';
+import { definitionsIn } from '../registry/in-templates.ts';
 import { currentInstances } from '../stacks/deployed.ts';
 import { readUrl } from '../templates/source.ts';
 import { readSnippet } from '../transforms/snippets.ts';
@@ -112,12 +114,14 @@ export async function planInputsFor(backend: Backend, update: Update): Promise<P
     ...update.outside,
   };
   const content = { name: 'the template', text: await textOf(backend, toRevisionId), outside };
+  const types = privateTypesOf(await definitionsIn(backend.store, place, proposed.types));
   const after: Side = {
+    types,
     source: proposedSource(backend, stack, stack, content),
     parameters: valuesOf(proposed),
   };
   return {
-    before: { source, parameters: source.deployed?.parameters ?? new Map() },
+    before: { source, parameters: source.deployed?.parameters ?? new Map(), types },
     after,
     stackName: stack.name,
     account: place.account,

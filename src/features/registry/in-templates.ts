@@ -47,13 +47,14 @@ export async function resolveTypes(
   return { document: expandModules(written, (name) => fragments.get(name)), pins };
 }
 
-/** A place's modules and resource types, at their default versions. */
-export async function definitionsIn(store: Store, place: Place): Promise<Definitions> {
+/** A place's modules and resource types, at their default versions but for those that are pinned. */
+export async function definitionsIn(store: Store, place: Place, pins: TypePins = {}): Promise<Definitions> {
   const modules: Record<string, JsonObject> = {};
   const schemas: JsonObject[] = [];
   for (const type of await store.find('types', { place: placeKey(place) })) {
-    if (type.kind === 'HOOK' || type.deprecated) continue;
-    const version = await store.get('typeVersions', defaultVersionArnOf(type));
+    const pinned = own(pins, type.name);
+    if (type.kind === 'HOOK' || (type.deprecated && pinned === undefined)) continue;
+    const version = await store.get('typeVersions', pinned ?? defaultVersionArnOf(type));
     if (version?.fragment) modules[type.name] = version.fragment;
     else if (version) schemas.push(version.schema);
   }

@@ -186,7 +186,7 @@ describe('what cannot be known', () => {
   test('an edit to a type that the catalogue lacks is not safe', async () => {
     const stack = (Size) => ({ Thing: { Type: 'Acme::Store::Thing', Properties: { Size } } });
     const plan = await planResources(stack(1), stack(2));
-    expect([plan.verdict, brief(plan)]).toEqual(['disruptive', { Thing: 'modify unknown' }]);
+    expect([plan.verdict, brief(plan)]).toEqual(['destructive', { Thing: 'modify unknown' }]);
   });
 
   test.each([

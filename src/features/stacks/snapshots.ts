@@ -3,6 +3,7 @@ import { STACK_TYPE, type Stack } from '../../model/stack.ts';
 import { disposalOf } from '../../plan/disposal.ts';
 import { factsOf } from '../../plan/forecast/comparison.ts';
 import { listed } from '../../template/diagnostic.ts';
+import { isPrivateType } from '../../template/modules/uses.ts';
 import type { Backend } from '../backend.ts';
 import { invalid } from '../requests/refusals.ts';
 
@@ -21,7 +22,7 @@ async function lackingIn(backend: Backend, stackId: string, prefix = ''): Promis
   for (const { role, type, logicalId, declared, identity } of await backend.store.find('instances', {
     stackId,
   })) {
-    if (role !== 'current' || !identity) continue;
+    if (role !== 'current' || !identity || isPrivateType(type)) continue;
     const disposal = disposalOf(factsOf(backend.catalog, type), declared, 'removed');
     if (disposal === 'Snapshot' && !backend.cloud.canSnapshot?.(type)) lacking.push(prefix + logicalId);
     if (disposal === 'Delete' && type === STACK_TYPE)

@@ -9,9 +9,8 @@ export const NO_VERSION = 0;
 export type StoredRow = Record<string, SqlValue>;
 
 function where(filter: object): string {
-  return Object.keys(filter)
-    .map((column) => `${column} = ?`)
-    .join(' AND ');
+  const tests = Object.keys(filter).map((column) => `${column} = ?`);
+  return tests.join(' AND ') || 'TRUE';
 }
 
 function valuesOf(filter: object): string[] {

@@ -8,13 +8,14 @@ import type {
   Stack,
 } from '@aws-sdk/client-cloudformation';
 import { documentOf } from '../../features/rehearsal/local-templates.ts';
+import type { Failure } from '../../features/stacks/failures.ts';
 import type { Side } from '../../plan/offline/inputs.ts';
 import { readOutline } from '../../template/read-template.ts';
 import type { Client } from '../client/connect.ts';
 import { allPages, requireStack } from '../client/stacks.ts';
 import { EventFeed } from './event-feed.ts';
 import { pause, watch, type Ending } from './progress.ts';
-import { validationFailures, type Failure } from './root-cause.ts';
+import { validationFailures } from './root-cause.ts';
 import type { Terminal } from './terminal.ts';
 import { Uploader } from './upload.ts';
 

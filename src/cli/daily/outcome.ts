@@ -1,8 +1,9 @@
 import type { Stack } from '@aws-sdk/client-cloudformation';
+import { resourceFailures, type Failure } from '../../features/stacks/failures.ts';
 import type { Client } from '../client/connect.ts';
 import { plain } from '../plan/output/plain.ts';
 import type { Ending } from './progress.ts';
-import { failureLines, failuresOf, resourceFailures, wayOutOf, type Failure } from './root-cause.ts';
+import { failureLines, failuresOf, wayOutOf } from './root-cause.ts';
 import { EXIT, paintStatus, printJson, table, type FormatOptions, type Terminal } from './terminal.ts';
 
 /** What `deploy`, `destroy` and `orphans import` report. This is a public format. */

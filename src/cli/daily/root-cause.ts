@@ -1,29 +1,10 @@
 import type { DescribeEventsInput } from '@aws-sdk/client-cloudformation';
-import { STACK_TYPE } from '../../model/stack.ts';
+import { resourceFailures, type Failure } from '../../features/stacks/failures.ts';
 import type { Client } from '../client/connect.ts';
 import { plain } from '../plan/output/plain.ts';
-import { isOwnEvent, type TreeEvent } from './event-feed.ts';
+import { isOwnEvent } from './event-feed.ts';
 import type { Ending } from './progress.ts';
 import type { Palette } from './terminal.ts';
-
-/** This is a public format. */
-export interface Failure {
-  /** Absent where no resource is to blame. */
-  readonly logicalId?: string;
-  readonly type?: string;
-  readonly reason: string;
-}
-
-/** Cancellations, and stacks that fail because their resources did, only follow from a failure. */
-function isCause(event: TreeEvent): boolean {
-  const { status, type, reason = '' } = event;
-  const isEcho = isOwnEvent(event) || (type === STACK_TYPE && reason.startsWith('Embedded stack '));
-  return status.endsWith('_FAILED') && !isEcho && !/^Resource \w+ cancelled/.test(reason);
-}
-
-function unwrapped(reason: string): string {
-  return /^Resource handler returned message: "(.*)" \(RequestToken: /s.exec(reason)?.[1] ?? reason;
-}
 
 /** What validation before deployment found. A status reason only says that it found something. */
 export async function validationFailures(
@@ -36,20 +17,6 @@ export async function validationFailures(
     type: event.ResourceType,
     reason: event.ValidationStatusReason ?? '',
   }));
-}
-
-/** Each resource that failed for a reason of its own, in order, so that the first is the root cause. */
-export function resourceFailures(events: readonly TreeEvent[]): Failure[] {
-  const failures = new Map<string, Failure>();
-  for (const event of events) {
-    const { logicalId, type, reason = '', physicalId, status } = event;
-    const key = `${logicalId} ${physicalId} ${status}`;
-    if (isCause(event) && !failures.has(key))
-      failures.set(key, { logicalId, type, reason: unwrapped(reason) });
-    // A cleanup tries a delete again.
-    if (status === 'DELETE_COMPLETE') failures.delete(`${logicalId} ${physicalId} DELETE_FAILED`);
-  }
-  return [...failures.values()];
 }
 
 export async function failuresOf(client: Client, { stack, events }: Ending): Promise<Failure[]> {

@@ -26,7 +26,7 @@ export function parametersOf(
   return { parameters, resolved };
 }
 
-async function importersOf({ store }: Backend, stack: Stack): Promise<Map<string, readonly string[]>> {
+export async function importersOf({ store }: Backend, stack: Stack): Promise<Map<string, readonly string[]>> {
   const exports = new Map(
     (await store.find('exports', { stackId: stack.id })).map((each) => [each.name, each]),
   );

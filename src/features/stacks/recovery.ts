@@ -23,7 +23,7 @@ function checkIsRoot(call: string, operation: Operation | undefined, { rootId }:
 }
 
 /** The resources that stopped a rollback. Those of a nested stack read `StackName.LogicalId`. */
-async function skippableIn(backend: Backend, stack: Stack, prefix: string): Promise<string[]> {
+export async function skippableIn(backend: Backend, stack: Stack, prefix: string): Promise<string[]> {
   const { store } = backend;
   const names: string[] = [];
   for (const { logicalId } of (await lastOperationOf(backend, stack))?.failures ?? []) {

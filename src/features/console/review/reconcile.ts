@@ -1,0 +1,212 @@
+import type { ResourceChange, ResourceChangeDetail } from '@aws-sdk/client-cloudformation';
+import type { Catalog } from '../../../catalog/facts.ts';
+import type { Instance } from '../../../model/instance.ts';
+import type { Repair } from '../../../model/operation.ts';
+import { STACK_TYPE } from '../../../model/stack.ts';
+import { classifyChange } from '../../../plan/classify.ts';
+import type { Plan, PlanCause, PlanChange, PlanFailure, PlanUnknown } from '../../../plan/offline/plan.ts';
+import { severityOf, verdictOf } from '../../../plan/offline/verdict.ts';
+import { denialOf, parseStackPolicy } from '../../../plan/stack-policy.ts';
+import { own } from '../../../template/json.ts';
+import type { Part } from './recorded.ts';
+
+/** A part of a change set, with the stack that it would change. */
+export interface Subject extends Part {
+  readonly deployed: ReadonlyMap<string, Instance>;
+  readonly policy?: string;
+}
+
+type Interruption = NonNullable<PlanChange['interruption']>;
+const MILDEST_FIRST: readonly Interruption[] = ['none', 'some', 'unknown'];
+
+function cause(message: string): PlanCause {
+  return { message, because: [] };
+}
+
+function interruptionOfRepair(
+  catalog: Catalog,
+  instance: Instance | undefined,
+  { live, leftAlone }: Repair,
+): Interruption {
+  const facts = instance && catalog(instance.type);
+  if (!instance || !facts || !live) return 'unknown';
+  const { declared, place } = instance;
+  const { properties } = classifyChange(facts, { ...declared, properties: live }, declared, place.region);
+  return properties.some(({ name, effect }) => effect !== 'in-place' && !leftAlone.includes(name))
+    ? 'some'
+    : 'none';
+}
+
+/**
+ * The details of a change that the plan does not account for. AWS lists whatever reads a resource that changes,
+ * and of those the planner knows better, unless it `isBlind` to what becomes of that resource.
+ */
+function surprisesIn(
+  { Details = [] }: ResourceChange,
+  planned: PlanChange | undefined,
+  isBlind: boolean,
+): ResourceChangeDetail[] {
+  const echoes = Details.filter(({ ChangeSource }) => ChangeSource?.startsWith('Resource'));
+  return Details.filter(({ Target = {}, ChangeSource }) => {
+    const { Attribute, Name = '', Drift } = Target;
+    if (Drift || ChangeSource === 'Automatic' || ChangeSource === 'NoModification') return false;
+    if (echoes.some((echo) => echo.Target?.Attribute === Attribute && (echo.Target?.Name ?? '') === Name))
+      return isBlind;
+    return (
+      !planned ||
+      (Attribute === 'Properties' && !planned.causes.some(({ message }) => message.includes(Name)))
+    );
+  });
+}
+
+/**
+ * The planner compares two templates. A change set also knows of drift, imports, stack tags and stored values,
+ * and this adds what follows from those. It only ever makes a plan worse.
+ */
+export class Reconciliation {
+  private readonly changes: Map<string, PlanChange>;
+  private readonly unknowns: PlanUnknown[];
+  private readonly failures: PlanFailure[];
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly catalog: Catalog,
+  ) {
+    this.changes = new Map(plan.changes.map((change) => [change.logicalId, change]));
+    this.unknowns = [...plan.unknowns];
+    this.failures = [...plan.failures];
+  }
+
+  add(subject: Subject): void {
+    const { forecast, reversal } = subject.changeSet;
+    const byValue = new Map(forecast.changesWithValues.map((change) => [change.LogicalResourceId, change]));
+    const byReference = new Map(forecast.changes.map((change) => [change.LogicalResourceId, change]));
+    // What depends on a resource that is made anew follows it, and the planner has not seen that.
+    const isBlind = Object.values(reversal?.repairs ?? {}).some(({ live }) => !live);
+    for (const [name = '', change] of new Map([...byReference, ...byValue])) {
+      const holdsData = this.holdsData(subject, name);
+      const witnesses = [byValue.get(name), holdsData ? byReference.get(name) : undefined];
+      const isSure = witnesses.some((each) => each?.Action === 'Remove' || each?.Replacement === 'True');
+      const surprises = byValue.has(name)
+        ? surprisesIn(change, this.changes.get(subject.prefix + name), isBlind)
+        : [];
+      const isPossible = surprises.some(({ Target }) => (Target?.RequiresRecreation ?? 'Never') !== 'Never');
+      if (isSure || isPossible) this.noteDeparture(subject, change, holdsData, isSure);
+      if (!isSure && byValue.has(name)) this.noteChange(subject, change, surprises);
+    }
+  }
+
+  result(): Plan {
+    const changes = [...this.changes.values()].sort(
+      (left, right) => severityOf(right.risk) - severityOf(left.risk),
+    );
+    const plan = { ...this.plan, changes, unknowns: this.unknowns, failures: this.failures };
+    return { ...plan, verdict: verdictOf(plan) };
+  }
+
+  private holdsData({ deployed }: Subject, name: string): boolean {
+    const instance = deployed.get(name);
+    if (!instance) return false;
+    if (instance.type === STACK_TYPE) return true;
+    return this.catalog(instance.type)?.holdsData(instance.declared.properties) ?? true;
+  }
+
+  private noteDeparture(
+    { prefix }: Subject,
+    change: ResourceChange,
+    holdsData: boolean,
+    isSure: boolean,
+  ): void {
+    const logicalId = prefix + (change.LogicalResourceId ?? '');
+    const planned = this.changes.get(logicalId)?.action;
+    if (planned === 'replace' || planned === 'remove') return;
+    const deed = `${isSure ? 'will' : 'may'} ${change.Action === 'Remove' ? 'remove' : 'replace'}`;
+    this.unknowns.push({
+      logicalId,
+      risk: holdsData ? 'destructive' : 'disruptive',
+      message: `The change set says that it ${deed} this ${change.ResourceType}${holdsData ? ', which may hold data' : ''}. The templates alone do not show why.`,
+    });
+  }
+
+  private noteChange(
+    subject: Subject,
+    change: ResourceChange,
+    surprises: readonly ResourceChangeDetail[],
+  ): void {
+    const { LogicalResourceId: name = '', ResourceType: type = '', Action, Details = [] } = change;
+    const logicalId = subject.prefix + name;
+    const planned = this.changes.get(logicalId);
+    const repair = own(subject.changeSet.reversal?.repairs ?? {}, name);
+    if (Action === 'Import')
+      return this.noteArrival(logicalId, type, 'It exists already, and is imported as it is');
+    if (Action === 'Add' && repair)
+      return this.noteArrival(logicalId, type, 'It was deleted outside the stack, and is made anew, empty');
+    if (Action === 'Add' && !planned) return this.noteArrival(logicalId, type, 'The change set adds it');
+    if (Action !== 'Modify') return;
+    const drifted = Details.flatMap(({ Target }) => (Target?.Drift ? (Target.Name ?? []) : []));
+    if (repair && drifted.length > 0) {
+      const interruption = interruptionOfRepair(this.catalog, subject.deployed.get(name), repair);
+      const causes = [...new Set(drifted)].map((each) =>
+        cause(`${each} has drifted, and is set to the template's value`),
+      );
+      this.noteEdit(subject, change, interruption, causes);
+    }
+    if (surprises.length === 0) return;
+    const names = new Set(surprises.map(({ Target }) => Target?.Name ?? Target?.Attribute ?? 'A property'));
+    const isMild = surprises.every(
+      ({ Target }) => Target?.Attribute !== 'Properties' || Target.Name === 'Tags',
+    );
+    const causes = [...names].map((each) => cause(`${each} changes, by a value from outside the template`));
+    this.noteEdit(subject, change, isMild ? 'none' : 'unknown', causes);
+  }
+
+  private noteArrival(logicalId: string, type: string, message: string): void {
+    const added = {
+      logicalId,
+      type,
+      action: 'add',
+      certain: true,
+      data: 'unaffected',
+      risk: 'safe',
+      advice: [],
+    } as const;
+    const planned = this.changes.get(logicalId) ?? { ...added, causes: [] };
+    this.changes.set(logicalId, { ...planned, causes: [cause(message), ...planned.causes] });
+  }
+
+  private noteEdit(
+    subject: Subject,
+    change: ResourceChange,
+    caused: Interruption,
+    causes: readonly PlanCause[],
+  ): void {
+    const { LogicalResourceId: name = '', ResourceType: type = '' } = change;
+    const logicalId = subject.prefix + name;
+    const planned = this.changes.get(logicalId);
+    if (planned && planned.action !== 'modify') return;
+    const interruption = MILDEST_FIRST.findLast((each) => each === caused || each === planned?.interruption);
+    this.changes.set(logicalId, {
+      logicalId,
+      type,
+      action: 'modify',
+      certain: true,
+      interruption,
+      data: 'unaffected',
+      risk: interruption === 'none' ? 'safe' : 'disruptive',
+      causes: [...(planned?.causes ?? []), ...causes],
+      advice: planned?.advice ?? [],
+      location: planned?.location,
+    });
+    const policy = parseStackPolicy(subject.policy ?? '{}');
+    const message =
+      'problem' in policy ? undefined : denialOf(policy, 'Update:Modify', { logicalId: name, type });
+    if (message !== undefined && !planned)
+      this.failures.push({
+        logicalId,
+        code: 'stack-policy',
+        certain: true,
+        message: message.replace(/;$/, '.'),
+        advice: [],
+      });
+  }
+}

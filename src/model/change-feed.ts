@@ -13,6 +13,8 @@ export interface ChangeFeed {
   subscribe(listener: (changes: Changes) => void): () => void;
 }
 
+export const EVERYTHING: Changes = { stackIds: [], tables: [], everything: true };
+
 const MOST_STACKS_NAMED = 200;
 
 /** Gathers changes in bounded memory. */
@@ -26,6 +28,7 @@ export class PendingChanges {
   }
 
   addStack(stackId: string): void {
+    if (this.stackIds.has(stackId)) return;
     if (this.stackIds.size < MOST_STACKS_NAMED) this.stackIds.add(stackId);
     else this.everything = true;
   }
@@ -34,14 +37,14 @@ export class PendingChanges {
     this.tables.add(table);
   }
 
-  addEverything(): void {
-    this.everything = true;
+  add({ stackIds, tables, everything = false }: Changes): void {
+    for (const stackId of stackIds) this.addStack(stackId);
+    for (const table of tables) this.addTable(table);
+    this.everything ||= everything;
   }
 
   take(): Changes {
-    const changes = this.everything
-      ? { stackIds: [], tables: [], everything: true }
-      : { stackIds: [...this.stackIds], tables: [...this.tables] };
+    const changes = this.everything ? EVERYTHING : { stackIds: [...this.stackIds], tables: [...this.tables] };
     this.stackIds.clear();
     this.tables.clear();
     this.everything = false;

@@ -1,4 +1,4 @@
-import { PendingChanges, type ChangeFeed, type Changes } from '../model/change-feed.ts';
+import { EVERYTHING, PendingChanges, type ChangeFeed, type Changes } from '../model/change-feed.ts';
 import type { Write } from '../model/store.ts';
 import type { Log } from './log.ts';
 import type { SqliteStore } from './sqlite-store.ts';
@@ -18,7 +18,7 @@ export class LocalChangeFeed implements ChangeFeed {
   ) {
     log.whenRowsVanish(() => {
       if (this.listeners.size === 0) return;
-      this.pending.addEverything();
+      this.pending.add(EVERYTHING);
       this.schedule();
     });
   }

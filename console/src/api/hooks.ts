@@ -1,6 +1,6 @@
 import { createContext, use, useEffect, useEffectEvent, useState } from 'react';
 import type { SessionView } from '../../../src/features/console/session.ts';
-import type { Changes } from '../../../src/model/change-feed.ts';
+import { EVERYTHING, PendingChanges, type Changes } from '../../../src/model/change-feed.ts';
 import type { Client } from './client.ts';
 import type { Live } from './live.ts';
 
@@ -28,53 +28,74 @@ export interface Loaded<T> {
   readonly error?: string;
 }
 
-/**
- * Reads from the server, and again whenever `key` changes or a notice of change `concerns` the last answer.
- * One read is under way at a time.
- */
+/** The last answer, and what has changed since. A read may use it to ask for less. */
+export interface Since<T> {
+  readonly data: T;
+  readonly changes: Changes;
+}
+
+export type Concern<T> = (changes: Changes, data: T) => boolean;
+
+/** Reads of one key: one at a time, and never more than half of the time. */
+function follow<T>(
+  live: Live,
+  read: (since?: Since<T>) => Promise<T>,
+  concerns: Concern<T> | undefined,
+  show: (loaded: Loaded<T>) => void,
+): () => void {
+  const pending = new PendingChanges();
+  let [isCurrent, isReading] = [true, false];
+  let loaded: Loaded<T> = {};
+  const catchUp = async (): Promise<void> => {
+    if (isReading) return;
+    isReading = true;
+    while (isCurrent && !pending.isEmpty) {
+      const [changes, { data, error }] = [pending.take(), loaded];
+      const since =
+        data === undefined || error !== undefined || changes.everything ? undefined : { data, changes };
+      if (since && !concerns?.(changes, since.data)) continue;
+      const startedAt = performance.now();
+      loaded = await read(since).then(
+        (answer) => ({ data: answer }),
+        (failure: unknown) => ({ data, error: messageOf(failure) }),
+      );
+      if (isCurrent) show(loaded);
+      await new Promise((resolve) => setTimeout(resolve, performance.now() - startedAt));
+    }
+    isReading = false;
+  };
+  const note = (changes: Changes): void => {
+    pending.add(changes);
+    void catchUp();
+  };
+  const unsubscribe = concerns && live.subscribe(note);
+  note(EVERYTHING);
+  return () => {
+    isCurrent = false;
+    unsubscribe?.();
+  };
+}
+
+/** Reads from the server, and again whenever `key` changes or a notice of change `concerns` the last answer. */
 export function useQuery<T>(
   key: string,
-  read: (client: Client) => Promise<T>,
-  concerns?: (changes: Changes, data: T) => boolean,
+  read: (client: Client, since?: Since<T>) => Promise<T>,
+  concerns?: Concern<T>,
 ): Loaded<T> {
   const { client, live } = useServer();
   const [state, setState] = useState<Loaded<T> & { key?: string }>({});
-  const readNow = useEffectEvent(() => read(client));
-  const matters = useEffectEvent((changes: Changes, data: T | undefined) => {
-    if (!concerns) return false;
-    return data === undefined || changes.everything === true || concerns(changes, data);
-  });
-
-  useEffect(() => {
-    let [isCurrent, isReading, isStale] = [true, false, false];
-    let data: T | undefined;
-    const refresh = async (): Promise<void> => {
-      isStale = true;
-      if (isReading) return;
-      isReading = true;
-      while (isStale && isCurrent) {
-        isStale = false;
-        let error: string | undefined;
-        try {
-          data = await readNow();
-        } catch (failure) {
-          error = messageOf(failure);
-        }
-        if (isCurrent) setState({ key, data, error });
-      }
-      isReading = false;
-    };
-    void refresh();
-    const unsubscribe = live.subscribe((changes) => {
-      // The read under way may bring an answer that the notice concerns.
-      if (matters(changes, isReading ? undefined : data)) void refresh();
-    });
-    return () => {
-      isCurrent = false;
-      unsubscribe();
-    };
-  }, [client, live, key]);
+  const readNow = useEffectEvent((since?: Since<T>) => read(client, since));
+  const matters = useEffectEvent((changes: Changes, data: T) => concerns?.(changes, data) ?? false);
+  const isLive = concerns !== undefined;
+  useEffect(
+    () => follow<T>(live, readNow, isLive ? matters : undefined, (loaded) => setState({ ...loaded, key })),
+    [live, key, isLive],
+  );
   return state.key === key ? state : {};
+}
+
+export function anyOf(...stackIds: string[]): (changes: Changes) => boolean {
+  return (changes) => changes.stackIds.some((id) => stackIds.includes(id));
 }
 
 export interface ActionState {

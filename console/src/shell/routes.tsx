@@ -1,13 +1,20 @@
 import { lazy, Suspense, type ReactElement } from 'react';
 import { Link, Redirect, Route, Switch, useLocation } from 'wouter';
+import { StacksPage } from '../stacks/StacksPage.tsx';
 import { Loading } from '../ui/Notice.tsx';
 import { useTitle } from '../ui/title.ts';
 import { Boundary } from './Boundary.tsx';
 
 const Composer = lazy(() => import('../composer/Composer.tsx'));
+const CreatePage = lazy(() => import('../deploy/CreatePage.tsx'));
+const OrphansPage = lazy(() => import('../orphans/OrphansPage.tsx'));
+const ReviewPage = lazy(() => import('../review/ReviewPage.tsx'));
+const StackPage = lazy(() => import('../stack/StackPage.tsx'));
+const UpdatePage = lazy(() => import('../deploy/UpdatePage.tsx'));
 
 export const SECTIONS = [
   { address: '/stacks', label: 'Stacks', covers: /^\/(?:stacks|change-sets|create)/ },
+  { address: '/orphans', label: 'Orphans', covers: /^\/orphans/ },
   { address: '/composer', label: 'Composer', covers: /^\/composer/ },
 ];
 
@@ -32,6 +39,12 @@ export function Views(): ReactElement {
           <Route path="/">
             <Redirect to="/stacks" replace />
           </Route>
+          <Route path="/stacks" component={StacksPage} />
+          <Route path="/create" component={CreatePage} />
+          <Route path="/stacks/:stack/update" component={UpdatePage} />
+          <Route path="/stacks/:stack/:tab?/:detail?" component={StackPage} />
+          <Route path="/change-sets/:id" component={ReviewPage} />
+          <Route path="/orphans" component={OrphansPage} />
           <Route path="/composer/:stack?" component={Composer} />
           <Route component={NotFound} />
         </Switch>

@@ -1,5 +1,5 @@
 import type { Writable } from 'node:stream';
-import { PendingChanges, type ChangeFeed, type Changes } from '../../model/change-feed.ts';
+import { EVERYTHING, PendingChanges, type ChangeFeed, type Changes } from '../../model/change-feed.ts';
 import { ApiError, type Caller } from '../../model/service.ts';
 import type { WireReply } from '../exchange.ts';
 
@@ -37,10 +37,8 @@ export class Watchers {
     const flush = (): void => {
       if (!pending.isEmpty && !out.writableNeedDrain) out.write(`${JSON.stringify(pending.take())}\n`);
     };
-    const gather = ({ stackIds, tables, everything }: Changes): void => {
-      if (everything) pending.addEverything();
-      for (const stackId of stackIds) if (isIn(caller, stackId)) pending.addStack(stackId);
-      for (const table of tables) pending.addTable(table);
+    const gather = (changes: Changes): void => {
+      pending.add({ ...changes, stackIds: changes.stackIds.filter((stackId) => isIn(caller, stackId)) });
       flush();
     };
     const beat = (): void => {
@@ -51,7 +49,7 @@ export class Watchers {
     const heartbeat = setInterval(beat, HEARTBEAT_MS).unref();
     this.count++;
     out.on('drain', flush);
-    gather({ stackIds: [], tables: [], everything: true });
+    gather(EVERYTHING);
     return () => {
       this.count--;
       clearInterval(heartbeat);

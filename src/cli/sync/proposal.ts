@@ -4,7 +4,7 @@ import { findStack, isRefusal, requireStack } from '../client/stacks.ts';
 import { execute, withdraw } from '../daily/change-set.ts';
 import { conclude } from '../daily/outcome.ts';
 import { isBusy, pause } from '../daily/progress.ts';
-import type { Failure } from '../daily/root-cause.ts';
+import type { Failure } from '../../features/stacks/failures.ts';
 import type { Proposal } from './bookmark.ts';
 import { short } from './mirror.ts';
 import type { Session } from './session.ts';

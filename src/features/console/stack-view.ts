@@ -33,6 +33,7 @@ export interface ParameterRow {
   readonly key: string;
   readonly value: string;
   readonly resolvedValue?: string;
+  readonly isSecret?: boolean;
   readonly description?: string;
 }
 
@@ -110,7 +111,7 @@ export async function describeStackView(
   const importers = await importersOf(backend, stack);
   const parameters = (revision?.parameters ?? []).map(({ key, value, resolvedValue, noEcho }) => ({
     key,
-    ...(noEcho ? { value: MASK } : { value, resolvedValue }),
+    ...(noEcho ? { value: MASK, isSecret: true } : { value, resolvedValue }),
     description: blueprint?.scope.template.parameters.get(key)?.description,
   }));
   return {

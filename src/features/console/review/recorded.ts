@@ -1,7 +1,7 @@
 import type { ResourceChange } from '@aws-sdk/client-cloudformation';
 import type { ChangeSet } from '../../../model/change-set.ts';
 import { textOf } from '../../../plan/forecast/by-value.ts';
-import type { JsonObject } from '../../../template/json.ts';
+import type { Json, JsonObject } from '../../../template/json.ts';
 import type { Backend } from '../../backend.ts';
 
 /** A change set, or that of a nested stack, whose logical ids take the prefix `Child/`. */
@@ -38,7 +38,7 @@ export async function partsOf(backend: Backend, changeSet: ChangeSet, prefix = '
 
 function wholly(context: string | undefined, side: 'before' | 'after'): Difference[] {
   const { Properties = {}, ...attributes } = JSON.parse(context ?? '{}') as { Properties?: JsonObject };
-  const members = Object.entries({ ...Properties, ...attributes });
+  const members = Object.entries<Json>({ ...Properties, ...attributes });
   return members.map(([path, value]) => ({ path, [side]: textOf(value) }));
 }
 

@@ -1,0 +1,125 @@
+import type { ReactElement } from 'react';
+import { Link } from 'wouter';
+import type { StackRow } from '../../../src/features/console/stack-list.ts';
+import type { Client } from '../api/client.ts';
+import { useQuery, type Since } from '../api/hooks.ts';
+import { nameIn, stackAddress } from '../shell/addresses.ts';
+import { StatusBadge, toneOf } from '../ui/Badge.tsx';
+import { Choice, matches, SearchBox, useSetting } from '../ui/Filter.tsx';
+import { Heading } from '../ui/Heading.tsx';
+import { Icon } from '../ui/Icon.tsx';
+import { Awaiting, Empty, ErrorNotice } from '../ui/Notice.tsx';
+import { Table, type Column } from '../ui/Table.tsx';
+import { Time } from '../ui/Time.tsx';
+import { FirstSteps } from './FirstSteps.tsx';
+import { DriftMark, Protections } from './Marks.tsx';
+
+const MOST_DELETED = 5000;
+
+function isDeleted({ status }: StackRow): boolean {
+  return status === 'DELETE_COMPLETE';
+}
+
+function needsAttention({ status, drift }: StackRow): boolean {
+  return status !== 'DELETE_COMPLETE' && (/ROLLBACK|FAILED/.test(status) || drift === 'DRIFTED');
+}
+
+const FILTERS = [
+  { value: '', label: 'All', keeps: (stack: StackRow) => !isDeleted(stack) },
+  { value: 'busy', label: 'In progress', keeps: (stack: StackRow) => toneOf(stack.status) === 'busy' },
+  { value: 'attention', label: 'Needs attention', keeps: needsAttention },
+  { value: 'deleted', label: 'Deleted', keeps: isDeleted },
+];
+
+const COLUMNS: Column<StackRow>[] = [
+  {
+    title: 'Stack',
+    cell: (stack) => (
+      <>
+        <Link className="name" href={stackAddress(isDeleted(stack) ? stack.id : stack.name)}>
+          {stack.name}
+        </Link>
+        <small className="clipped">
+          {stack.parentId ? `Nested in ${nameIn(stack.parentId)}` : stack.description}
+        </small>
+      </>
+    ),
+  },
+  { title: 'Status', width: '20%', cell: ({ status }) => <StatusBadge status={status} /> },
+  { title: 'Drift', width: '11%', cell: ({ drift }) => <DriftMark status={drift} /> },
+  {
+    title: 'Protections',
+    width: '17%',
+    cell: (stack) =>
+      (stack.isProtected || stack.hasPolicy) && (
+        <span className="row">
+          <Protections stack={stack} />
+        </span>
+      ),
+  },
+  {
+    title: 'Changed',
+    width: '184px',
+    cell: ({ changedAt }) => (
+      <span className="muted">
+        <Time at={changedAt} />
+      </span>
+    ),
+  },
+];
+
+/** After the first read, only the stacks that have changed are asked for. */
+async function readStacks(
+  client: Client,
+  withDeleted: boolean,
+  since?: Since<StackRow[]>,
+): Promise<StackRow[]> {
+  const stacks = new Map(since?.data.map((stack) => [stack.id, stack]));
+  let after: number | undefined;
+  do {
+    const page = await client.query('stacks', { ids: since?.changes.stackIds, withDeleted, after });
+    for (const stack of page.rows) stacks.set(stack.id, stack);
+    after = page.next;
+  } while (after !== undefined && !(withDeleted && stacks.size >= MOST_DELETED));
+  return [...stacks.values()].sort((left, right) => right.changedAt - left.changedAt);
+}
+
+export function StacksPage(): ReactElement {
+  const [search] = useSetting('q');
+  const [shown, show] = useSetting('show');
+  const withDeleted = shown === 'deleted';
+  const loaded = useQuery<StackRow[]>(
+    `stacks ${withDeleted}`,
+    (client, since) => readStacks(client, withDeleted, since),
+    ({ stackIds }) => stackIds.length > 0,
+  );
+  const stacks = loaded.data ?? [];
+  const isUnused = loaded.data?.every(isDeleted) === true && shown === '';
+  const options = FILTERS.map(({ value, label, keeps }) => {
+    const count = value === 'deleted' || withDeleted ? 0 : stacks.filter(keeps).length;
+    return { value, label, count };
+  });
+  const keeps = FILTERS.find(({ value }) => value === shown)?.keeps ?? (() => true);
+  const rows = stacks.filter(
+    (stack) => keeps(stack) && matches(search, stack.name, stack.description, stack.status),
+  );
+  return (
+    <div className="page">
+      <Heading title="Stacks">
+        {!isUnused && (
+          <Link className="button primary" href="/create">
+            <Icon name="plus" /> Create stack
+          </Link>
+        )}
+      </Heading>
+      <div className="row">
+        {!isUnused && <SearchBox label="Search stacks" />}
+        <Choice label="Show" options={options} value={shown} onChange={show} />
+      </div>
+      {loaded.data ? <ErrorNotice error={loaded.error} /> : <Awaiting loaded={loaded} />}
+      {isUnused && <FirstSteps />}
+      {rows.length > 0 && <Table label="Stacks" columns={COLUMNS} rows={rows} keyOf={({ id }) => id} />}
+      {loaded.data && !isUnused && rows.length === 0 && <Empty title="No stack matches" />}
+    </div>
+  );
+}

@@ -1,0 +1,30 @@
+import type { ReactElement } from 'react';
+
+const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' });
+
+export function Time({
+  at,
+  isClock = false,
+}: {
+  readonly at: number;
+  readonly isClock?: boolean;
+}): ReactElement {
+  const exact = new Date(at).toISOString();
+  return (
+    <time className="nowrap" dateTime={exact} title={exact}>
+      {(isClock ? CLOCK : DAY_AND_TIME).format(at)}
+    </time>
+  );
+}
+
+export function dayAndTime(at: number): string {
+  return DAY_AND_TIME.format(at);
+}
+
+export function durationOf(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
+  const [minutes, seconds] = [Math.floor(ms / 60_000), Math.floor(ms / 1000) % 60];
+  return minutes < 60 ? `${minutes} min ${seconds} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}

@@ -42,7 +42,7 @@ export async function openConsole(server, address = '/stacks', { expectedErrors 
   launched ??= chromium.launch({ executablePath: findChromium(), args: FLAGS });
   const context = await (await launched).newContext({ viewport: LOOKS[0][2], reducedMotion: 'reduce' });
   const page = await context.newPage();
-  page.setDefaultTimeout(30_000);
+  page.setDefaultTimeout(20_000);
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));

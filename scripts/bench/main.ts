@@ -4,6 +4,7 @@ import { benchRehearse } from './rehearse.ts';
 import { benchScaling } from './scaling.ts';
 import { benchServer } from './server.ts';
 import { CLI } from './servers.ts';
+import { benchStackSets } from './stack-sets.ts';
 
 async function benchPlan(): Promise<void> {
   console.log("\nA plan, and the CDK's diff library");
@@ -13,6 +14,7 @@ async function benchPlan(): Promise<void> {
 const PARTS = new Map([
   ['server', benchServer],
   ['scaling', benchScaling],
+  ['stack-sets', benchStackSets],
   ['rehearse', benchRehearse],
   ['plan', benchPlan],
 ]);

@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -14,6 +14,8 @@ export interface Server {
   /** From launch to the first answer. */
   readonly startMs: number;
   readonly residentMiB: () => number;
+  /** Processor time so far. Known only on Linux. */
+  readonly cpuMs: () => number;
 }
 
 /** A command that serves on a port of loopback, in the foreground. */
@@ -33,6 +35,18 @@ async function freePort(): Promise<number> {
   return port;
 }
 
+const MS_PER_TICK = 10;
+
+function cpuMsOf(pid: number | undefined): number {
+  const file = `/proc/${pid}/stat`;
+  if (!existsSync(file)) return Number.NaN;
+  const [user, system] = readFileSync(file, 'utf8')
+    .replace(/^.*\) /, '')
+    .split(' ')
+    .slice(11);
+  return (Number(user) + Number(system)) * MS_PER_TICK;
+}
+
 export async function withServer<T>(launcher: Launcher, use: (server: Server) => Promise<T>): Promise<T> {
   const port = await freePort();
   const [command, ...args] = launcher(port);
@@ -50,7 +64,12 @@ export async function withServer<T>(launcher: Launcher, use: (server: Server) =>
         throw new Error(`${[command, ...args].join(' ')} ended before it answered.`);
       await pause(2);
     }
-    return await use({ client, startMs: performance.now() - start, residentMiB });
+    return await use({
+      client,
+      startMs: performance.now() - start,
+      residentMiB,
+      cpuMs: () => cpuMsOf(child.pid),
+    });
   } finally {
     client.close();
     child.kill();

@@ -100,6 +100,32 @@ const OPERATIONS = {
       'setTypeDefaultVersion',
     ],
   ),
+  ...lazily(
+    () => import('../features/stack-sets/operations.ts'),
+    [
+      'activateOrganizationsAccess',
+      'createStackInstances',
+      'createStackSet',
+      'deactivateOrganizationsAccess',
+      'deleteStackInstances',
+      'deleteStackSet',
+      'describeOrganizationsAccess',
+      'describeStackInstance',
+      'describeStackSet',
+      'describeStackSetOperation',
+      'detectStackSetDrift',
+      'importStacksToStackSet',
+      'listStackInstanceResourceDrifts',
+      'listStackInstances',
+      'listStackSetAutoDeploymentTargets',
+      'listStackSetOperationResults',
+      'listStackSetOperations',
+      'listStackSets',
+      'stopStackSetOperation',
+      'updateStackInstances',
+      'updateStackSet',
+    ],
+  ),
 };
 
 type Operations = typeof OPERATIONS;

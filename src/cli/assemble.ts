@@ -2,6 +2,8 @@ import { awsCatalog } from '../catalog/catalog.ts';
 import type { Backend } from '../features/backend.ts';
 import { advanceJob } from '../features/jobs.ts';
 import { prepareChild } from '../features/nested/prepare-child.ts';
+import { withOutbox } from '../features/notifications/outbox.ts';
+import { withStackSets } from '../features/stack-sets/provider.ts';
 import type { Clock } from '../model/clock.ts';
 import type { Cloud } from '../model/cloud.ts';
 import type { Entropy } from '../model/entropy.ts';
@@ -16,7 +18,7 @@ import { Revisions } from '../runtime/revisions.ts';
 import { Runtime } from '../runtime/runtime.ts';
 import { providerFor, withRegistryResources } from './providers.ts';
 
-export interface Parts {
+export interface Parts extends Pick<Backend, 'organization' | 'driftSchedule' | 'report'> {
   readonly store: Store;
   readonly cloud: Cloud;
   readonly clock: Clock;
@@ -35,13 +37,16 @@ export interface Parts {
 
 /** Wires the engine to a store and a cloud. Tests hand in their own clock and entropy. */
 export function assemble(parts: Parts): Backend {
-  const { store, clock, entropy, functions, stackQuota, describesWait } = parts;
+  const { clock, entropy, functions, stackQuota, describesWait } = parts;
   const cloud = withRegistryResources(parts);
+  // The simulated cloud's topics have no subscribers to deliver to.
+  const store = cloud.embedded ? parts.store : withOutbox(parts.store, (jobId) => runtime.jobs.wake(jobId));
   const catalog = awsCatalog;
-  const provider = providerFor(parts, {
+  const resources = providerFor(parts, {
     notify: (stackId) => runtime.notify(stackId),
     expect: (stackId, work) => (describesWait ? runtime.expect(stackId, work) : undefined),
   });
+  const provider = withStackSets(resources, () => backend);
   const revisions = new Revisions(store);
   const runtime: Runtime = new Runtime({
     store,
@@ -71,6 +76,9 @@ export function assemble(parts: Parts): Backend {
     stackQuota,
     describesWait,
     serverUrl: parts.serverUrl,
+    organization: parts.organization,
+    driftSchedule: parts.driftSchedule,
+    report: parts.report,
   };
   return backend;
 }

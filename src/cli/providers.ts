@@ -13,7 +13,7 @@ import { lazyProvider } from '../providers/lazy.ts';
 import { refusing } from '../providers/refusing.ts';
 import { routedProvider } from '../providers/routing.ts';
 import { withSecureReferences } from '../providers/secure-references/provider.ts';
-import { isUnbuilt, unbuiltProvider } from '../providers/unbuilt.ts';
+import { isUnbuilt } from '../providers/unbuilt.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { isPrivateType } from '../template/modules/uses.ts';
 import type { Parts } from './assemble.ts';
@@ -84,18 +84,13 @@ export function providerFor(parts: Parts, runtime: Drivers): Provider {
   const builtIn = builtInProvider(parts.serverUrl);
   const custom = customResourceProvider(responderFor(parts, runtime));
   const cloud = withSecureReferences(parts.cloud.provider, parts.cloud);
-  const unbuilt = unbuiltProvider(cloud);
   const extended = withRegistryResources(parts).provider;
   const ofPrivateType = withSecureReferences(extended, parts.cloud);
   return routedProvider((type) => {
     // Its properties are stored as they come, so no secure reference in them is resolved.
     if (isHookResource(type) || isRegistryResource(type)) return extended;
     if (isPrivateType(type)) return ofPrivateType;
-    // Only the simulated cloud can record a stack set without acting on it.
-    if (isUnbuilt(type))
-      return parts.cloud.embedded
-        ? unbuilt
-        : refusing(cloud, `${type} is not supported by this version of Formwork.`);
+    if (isUnbuilt(type)) return refusing(cloud, `${type} is not supported by this version of Formwork.`);
     if (parts.unreachable !== undefined && (isCustomResource(type) || type === WAIT_HANDLE))
       return refusing(type === WAIT_HANDLE ? builtIn : custom, parts.unreachable);
     if (isCustomResource(type)) return custom;

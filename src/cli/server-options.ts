@@ -21,6 +21,12 @@ export interface ServerOptions {
   readonly runFunctions?: boolean;
   /** The path of a JSON list of `{name, accessKeyId, secretAccessKey, access, roles?}`. Turns on signature checks. */
   readonly accessKeys?: string;
+  /** The path of a YAML or JSON description of an organisation, for service-managed stack sets. */
+  readonly organization?: string;
+  /** Check every stack for drift once in this time, such as `30m`, `6h` or `1d`. Default: never. */
+  readonly driftEvery?: string;
+  /** A URL to post to when such a check finds that a stack's drift status has changed. */
+  readonly driftWebhook?: string;
   /** The paths of a certificate chain and its private key, in PEM. With both, HTTPS is served. */
   readonly tlsCert?: string;
   readonly tlsKey?: string;
@@ -45,6 +51,23 @@ export function cloudNameIn({ cloud = 'simulated' }: ServerOptions): string {
   throw new Error('--cloud must be simulated, aws, or a scheme and a host, such as http://127.0.0.1:5000.');
 }
 
+const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+export function millisecondsIn(driftEvery: string): number {
+  const parts = /^(?:\d{1,6}[smhd])+$/.test(driftEvery) ? [...driftEvery.matchAll(/(\d+)(\D)/g)] : [];
+  const total = parts.reduce((sum, [, count, unit = '']) => sum + Number(count) * (UNIT_MS[unit] ?? 0), 0);
+  if (total > 0) return total;
+  throw new Error('--drift-every must be a time of a second or more, such as 90s, 30m, 1h30m or 1d.');
+}
+
+function checkDriftSchedule({ driftEvery, driftWebhook }: ServerOptions): void {
+  if (driftEvery !== undefined) millisecondsIn(driftEvery);
+  if (driftWebhook === undefined) return;
+  if (driftEvery === undefined) throw new Error('--drift-webhook needs --drift-every.');
+  if (!/^https?:\/\//i.test(driftWebhook) || !URL.canParse(driftWebhook))
+    throw new Error('--drift-webhook must be an http or https URL.');
+}
+
 function checkCloud(options: ServerOptions): void {
   const { cloudControlOnly, accessKeys, runFunctions, pace } = options;
   const cloud = cloudNameIn(options);
@@ -57,6 +80,10 @@ function checkCloud(options: ServerOptions): void {
       `--cloud ${cloud} needs --access-keys. Without them, anyone who can reach this server could act with its credentials.`,
     );
   }
+  if (options.organization !== undefined)
+    throw new Error(
+      '--organization is for the simulated cloud. On an outside cloud a server has one account.',
+    );
   if (runFunctions)
     throw new Error('--run-functions is for the simulated cloud. An outside cloud runs its own functions.');
   if (pace)
@@ -67,6 +94,7 @@ function checkCloud(options: ServerOptions): void {
 export function checkOptions(options: ServerOptions): void {
   const { host, memory, dataDir, accessKeys, tlsCert, tlsKey, publicUrl } = options;
   checkCloud(options);
+  checkDriftSchedule(options);
   if (memory && dataDir !== undefined)
     throw new Error('--memory keeps nothing on disk, so it cannot have a --data-dir.');
   if (host !== undefined && !isLoopback(host) && accessKeys === undefined) {

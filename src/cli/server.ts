@@ -21,6 +21,7 @@ import { SqliteStore } from '../store/sqlite-store.ts';
 import { assemble } from './assemble.ts';
 import { claimStore, type CloudRecord } from './cloud-record.ts';
 import { defaultDataFolder } from './data-folder.ts';
+import { estatePartsFor, startEstate } from './estate.ts';
 import { listen, type Listeners } from './listeners.ts';
 import { knowingPrivateTypes } from './private-cloud-control.ts';
 import { announce, withdraw } from './running-server.ts';
@@ -63,6 +64,7 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
   const { pace = 0, stackQuota = 2000, logFormat = 'text', logRequests = false } = options;
   const log = loggerFor(logFormat, options.log);
   const keyring = options.accessKeys === undefined ? undefined : await keyringFrom(options.accessKeys);
+  const estate = await estatePartsFor(options);
   const folder = options.memory ? undefined : resolve(options.dataDir ?? defaultDataFolder());
   const storage = folder === undefined ? openMemoryLog() : openLog(folder);
   const [admission, metrics] = [new Admission(), new Metrics()];
@@ -113,6 +115,11 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
     functions: outside?.cloud.functions ?? functions,
     unreachable: outside?.unreachable,
     serverUrl,
+    ...estate,
+    report(incident, message) {
+      metrics.incidents[incident]++;
+      if (message !== undefined) log('warn', incident, message);
+    },
     onFault(stackId, error) {
       metrics.faults++;
       log('error', 'fault', `Stopped work on ${stackId}: ${detailsOf(error)}`, { stackId });
@@ -126,6 +133,7 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
     await functions?.reset();
     storage.empty();
     await runtime.resume();
+    await startEstate(backend, log);
   };
   const token = randomUUID();
   const controls = folder === undefined ? { reset } : { backupToken: token };
@@ -158,6 +166,7 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
     log('warn', 'storage-failure', `Backups need a restart: ${(error as Error).message}`);
   }
   await runtime.resume();
+  await startEstate(backend, log);
 
   const shutDown = async (): Promise<void> => {
     // Work stops first, or a function would find the server gone and fail its resource for that.

@@ -4,6 +4,8 @@ import type { Clock } from '../model/clock.ts';
 import type { Cloud } from '../model/cloud.ts';
 import type { Entropy } from '../model/entropy.ts';
 import type { Functions } from '../model/functions.ts';
+import type { DriftSchedule, Reporter } from '../model/monitoring.ts';
+import type { Organization } from '../model/organization.ts';
 import type { ServerlessTranslator } from '../model/serverless.ts';
 import type { Store } from '../model/store.ts';
 import type { Validator } from '../model/validator.ts';
@@ -24,6 +26,9 @@ export interface Backend {
   /** Present only where the user has allowed templates to run code. */
   readonly functions?: Functions;
   readonly stackQuota: number;
+  readonly organization?: Organization;
+  readonly driftSchedule?: DriftSchedule;
+  readonly report?: Reporter;
   /** Where users reach this server. */
   readonly serverUrl?: () => string;
   /** Whether a describe waits for work that is ready to run. It does where that work takes no time. */

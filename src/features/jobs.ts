@@ -8,6 +8,10 @@ export type JobWork = (backend: Backend, advance: Advance) => Promise<Next>;
 
 /** The work of each kind of job, loaded when first needed. Kinds are stored, so none is ever renamed. */
 const JOB_KINDS: Readonly<Record<string, () => Promise<JobWork>>> = {
+  'drift-schedule': async () => (await import('./drift/schedule.ts')).advanceDriftSchedule,
+  'drift-webhook': async () => (await import('./drift/announce.ts')).announceDrift,
+  notification: async () => (await import('./notifications/publish.ts')).publishNotices,
+  'stack-set': async () => (await import('./stack-sets/rollout/advance.ts')).advanceStackSet,
   'change-set-hooks': async () => (await import('./hooks/change-set-job.ts')).advanceChangeSetHooks,
 };
 

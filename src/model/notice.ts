@@ -2,7 +2,7 @@ import type { Row } from './row.ts';
 
 /** A stack event that has yet to reach one of its stack's topics. */
 export interface Notice extends Row {
-  readonly stackId: string;
-  readonly topicArn: string;
+  /** The job that publishes it. Each stack has one for each topic. */
+  readonly jobId: string;
   readonly message: string;
 }

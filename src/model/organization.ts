@@ -10,14 +10,17 @@ export interface MemberAccount {
 export interface Organization {
   readonly managementAccount: string;
   readonly delegatedAdministrators: readonly string[];
-  /** Each unit's path from the root, the root's own included. A path ends in its unit's id. */
-  readonly units: readonly (readonly string[])[];
+  /** Whether trusted access is on until someone says otherwise. */
+  readonly trustedAccess: boolean;
+  /** The ids of the root and of every unit. Absent if any id stands for an empty unit. */
+  readonly units?: readonly string[];
   readonly accounts: readonly MemberAccount[];
 }
 
 /** Its id is the management account. */
 export interface OrganizationRecord extends Row {
-  readonly trustedAccess: boolean;
+  /** Absent until it is activated or deactivated. */
+  readonly trustedAccess?: boolean;
   /** The accounts as automatic deployment last saw them. */
   readonly accounts: readonly MemberAccount[];
 }

@@ -17,6 +17,8 @@ import type { Place } from '../template/place.ts';
 import type { Tag } from './provider.ts';
 import type { Row } from './row.ts';
 
+export const STACK_SET_TYPE = 'AWS::CloudFormation::StackSet';
+
 export interface ParameterValue {
   readonly key: string;
   readonly value: string;
@@ -26,7 +28,7 @@ export interface ParameterValue {
 export interface SetDefinition extends Row {
   readonly template: string;
   /** Every parameter that the template declares, defaults included. */
-  readonly parameters: readonly (ParameterValue & { readonly noEcho?: boolean })[];
+  readonly parameters: readonly (ParameterValue & { readonly noEcho: boolean })[];
   readonly tags: readonly Tag[];
   readonly capabilities: readonly Capability[];
 }
@@ -35,7 +37,6 @@ export interface SetDefinition extends Row {
 export interface UnitTarget {
   readonly unitId: string;
   readonly region: string;
-  readonly overrides: readonly ParameterValue[];
 }
 
 export interface SetDrift {
@@ -59,6 +60,8 @@ export interface StackSet extends Row, SetRoles {
   readonly status: 'ACTIVE' | 'DELETED';
   readonly description?: string;
   readonly definitionId: string;
+  /** Counts the updates that gave a template or parameters. */
+  readonly generation: number;
   readonly permissionModel: PermissionModels;
   readonly autoDeployment?: AutoDeployment;
   readonly managedExecution: boolean;
@@ -79,8 +82,8 @@ export interface StackInstance extends Row {
   readonly stackId?: string;
   readonly unitId?: string;
   readonly overrides: readonly ParameterValue[];
-  /** The definition that was last deployed in full. While it is not the set's, the instance is out of date. */
-  readonly definitionId?: string;
+  /** The set's generation that its stack last reached. Absent if that stack was never created in full. */
+  readonly generation?: number;
   readonly status: StackInstanceStatus;
   readonly detailedStatus: StackInstanceDetailedStatus;
   readonly reason?: string;
@@ -108,8 +111,8 @@ export interface SetOperation extends Row, SetRoles {
   /** A digest of the request, which tells a retry from another use of the same id. */
   readonly requestDigest: string;
   readonly definitionId: string;
+  readonly generation: number;
   readonly preferences: StackSetOperationPreferences;
-  readonly targets?: DeploymentTargets;
   /** Absent if each instance keeps its own. One without a value keeps the instance's value. */
   readonly overrides?: readonly { readonly key: string; readonly value?: string }[];
   readonly retainStacks?: boolean;
@@ -118,9 +121,25 @@ export interface SetOperation extends Row, SetRoles {
   readonly keyName?: string;
   readonly createdAt: number;
   readonly endedAt?: number;
-  /** In the order of deployment. */
-  readonly lanes: readonly Lane[];
+  /** The ids of the operations' rows that must end before it begins. */
+  readonly waitsFor?: readonly string[];
+  /** In the order of deployment. Absent until it begins. */
+  readonly lanes?: readonly Lane[];
   readonly driftedCount: number;
+}
+
+export interface Target extends Place {
+  readonly unitId?: string;
+  /** The stack to import. */
+  readonly stackId?: string;
+}
+
+/** Where an operation works, under the same id. It is kept apart because the operation's row is written for each instance. */
+export interface SetSelection extends Row {
+  /** As the request gave them. */
+  readonly deploymentTargets?: DeploymentTargets;
+  /** Absent for all the instances that the set has when the operation begins. */
+  readonly targets?: readonly Target[];
 }
 
 export interface SetResourceDrift {

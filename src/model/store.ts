@@ -9,6 +9,7 @@ import { listedTargetOf, type HookResult } from './hook.ts';
 import type { Instance } from './instance.ts';
 import type { Job } from './job.ts';
 import type { Message } from './message.ts';
+import type { DriftWatch } from './monitoring.ts';
 import type { Notice } from './notice.ts';
 import type { Operation } from './operation.ts';
 import type { OrganizationRecord } from './organization.ts';
@@ -28,6 +29,7 @@ import {
   isUnfinished,
   type SetDefinition,
   type SetOperation,
+  type SetSelection,
   type SetTask,
   type StackInstance,
   type StackSet,
@@ -61,7 +63,9 @@ export interface Rows {
   setDefinitions: SetDefinition;
   stackInstances: StackInstance;
   setOperations: SetOperation;
+  setSelections: SetSelection;
   setTasks: SetTask;
+  driftWatches: DriftWatch;
   types: RegistryType;
   typeVersions: TypeVersion;
   typeCode: TypeCode;
@@ -139,7 +143,8 @@ export const LOOKUPS = {
     name: (generated) => generated.name,
   },
   jobs: { unfinished: () => 'yes' },
-  notices: { stackId: (notice) => notice.stackId },
+  notices: { jobId: (notice) => notice.jobId },
+  driftWatches: { status: (watch) => watch.status },
   organizations: {},
   stackSets: {
     place: (set) => placeKey(set.place),
@@ -160,6 +165,7 @@ export const LOOKUPS = {
     setId: (operation) => operation.setId,
     unfinishedIn: (operation) => when(isUnfinished(operation), operation.setId),
   },
+  setSelections: {},
   setTasks: {
     operation: (task) => task.operation,
     pendingIn: (task) => when(task.status === 'PENDING', `${task.operation}/${task.place.region}`),

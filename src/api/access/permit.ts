@@ -25,6 +25,17 @@ const READS = new Set([
   'ListStackResources',
   'ListStacks',
   'ValidateTemplate',
+  // Stack sets
+  'DescribeOrganizationsAccess',
+  'DescribeStackInstance',
+  'DescribeStackSet',
+  'DescribeStackSetOperation',
+  'ListStackInstanceResourceDrifts',
+  'ListStackInstances',
+  'ListStackSetAutoDeploymentTargets',
+  'ListStackSetOperationResults',
+  'ListStackSetOperations',
+  'ListStackSets',
   // STS. A session can do no more than the key that began it.
   'AssumeRole',
   'GetCallerIdentity',

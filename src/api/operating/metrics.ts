@@ -1,3 +1,5 @@
+import type { Incident } from '../../model/monitoring.ts';
+
 const BUCKET_SECONDS = [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, Infinity];
 
 export interface Sample {
@@ -15,6 +17,12 @@ function heading(name: string, type: string, help: string): string[] {
 export class Metrics {
   /** Operations whose work a bug of ours has stopped. */
   faults = 0;
+  readonly incidents: Record<Incident, number> = {
+    'drift-check': 0,
+    'drift-change': 0,
+    'webhook-failure': 0,
+    'notification-failure': 0,
+  };
   private readonly statusesByOperation = new Map<string, Map<number, number>>();
   private readonly buckets = BUCKET_SECONDS.map((bound) => ({ bound, count: 0 }));
   private seconds = 0;

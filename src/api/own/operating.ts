@@ -28,11 +28,22 @@ async function samplesOf({ store }: Backend, { storage, admission, metrics }: Co
     value,
   });
   const unfinished = await store.count('operations', { unfinished: 'yes' });
+  const drifted = await store.count('driftWatches', { status: 'DRIFTED' });
+  const { incidents } = metrics;
   return [
     sample('formwork_requests_in_flight', 'Requests being answered.', admission.requests),
     sample('formwork_request_bytes_held', 'Bytes of bodies and replies in memory.', admission.bytes),
     sample('formwork_operations_in_progress', 'Unfinished stack operations.', unfinished),
     sample('formwork_operation_faults_total', 'Operations stopped by a bug.', metrics.faults),
+    sample('formwork_stacks_drifted', 'Stacks whose last scheduled check found drift.', drifted),
+    sample('formwork_drift_checks_total', 'Scheduled checks of a stack.', incidents['drift-check']),
+    sample('formwork_drift_changes_total', 'Changes of drift status.', incidents['drift-change']),
+    sample('formwork_drift_webhook_failures_total', 'Posts that failed.', incidents['webhook-failure']),
+    sample(
+      'formwork_notification_failures_total',
+      'Publishes that failed.',
+      incidents['notification-failure'],
+    ),
     sample('formwork_store_writable', '1 while the store takes writes.', storage.failure ? 0 : 1),
     sample('formwork_store_failures_total', 'Groups of writes that failed.', storage.lostGroups),
     sample('process_resident_memory_bytes', 'Resident memory.', process.memoryUsage.rss()),

@@ -18,6 +18,13 @@ export function addServe(program: Command): void {
       '--run-functions',
       'run the Lambda code behind custom resources and macros; this is not a sandbox',
     )
+    .option('--organization <file>', 'the accounts and units that service-managed stack sets deploy to')
+    .option('--drift-every <duration>', 'check every stack for drift once in this time, such as 6h')
+    .addOption(
+      new Option('--drift-webhook <url>', "post here when a stack's drift status changes").env(
+        'FORMWORK_DRIFT_WEBHOOK',
+      ),
+    )
     .option('--access-keys <file>', 'check signatures against this JSON list of keys')
     .option('--tls-cert <file>', 'serve HTTPS with this certificate chain (PEM)')
     .option('--tls-key <file>', "the certificate's private key (PEM)")

@@ -1,6 +1,7 @@
 import { jsonIn } from '../../catalog/schema/text.ts';
 import { isCustomResource } from '../../model/custom-resource.ts';
 import { isHeld, type Instance } from '../../model/instance.ts';
+import { STACK_SET_TYPE } from '../../model/stack-set.ts';
 import { STACK_TYPE } from '../../model/stack.ts';
 import { compareWithLive, irreversibleAmong, propertyOf } from '../../plan/drift/compare.ts';
 import type { Observation } from '../../plan/drift/observation.ts';
@@ -16,7 +17,12 @@ import { withoutAttachments } from './attachments.ts';
 
 /** Whether resources of a type are in the cloud, so that they can be read, checked for drift and imported. */
 export function livesInCloud(type: string): boolean {
-  return type !== STACK_TYPE && !isCustomResource(type) && !BUILT_IN_TYPES.includes(type);
+  return (
+    type !== STACK_TYPE &&
+    type !== STACK_SET_TYPE &&
+    !isCustomResource(type) &&
+    !BUILT_IN_TYPES.includes(type)
+  );
 }
 
 /** Of `names`, those whose live values the stack itself asked for, in an update that it then rolled back. */

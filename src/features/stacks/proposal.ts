@@ -20,9 +20,11 @@ export type ProposalInput = Pick<
 > & {
   /** For the forecast of a nested stack: the parameters whose values are not known yet. */
   readonly unknownParameters?: readonly string[];
+  /** A template that this server holds already, as a stack set's. It may be larger than a request's. */
+  readonly storedTemplate?: string;
 };
 
-function tagsOf(given: readonly WireTag[]): Tag[] {
+export function tagsOf(given: readonly WireTag[]): Tag[] {
   const tags = given.map(({ Key = '', Value = '' }) => ({ key: Key, value: Value }));
   const reserved = tags.find(({ key }) => key.toLowerCase().startsWith('aws:'));
   if (reserved)
@@ -39,6 +41,7 @@ async function sourceFor(
 ): Promise<RevisionRequest['source']> {
   // On AWS the caller fetches the template that it names, and the service role those of nested stacks.
   const reader = stack.parentId === undefined ? backend.cloud.asRole?.(undefined) : undefined;
+  if (input.storedTemplate !== undefined) return { original: input.storedTemplate };
   if (!input.UsePreviousTemplate)
     return { original: await readTemplateSource(reader ?? backend.cloud, stack.place, input) };
   if (input.TemplateBody !== undefined || input.TemplateURL !== undefined) {

@@ -17,7 +17,7 @@ import { readOutline, readTemplate } from '../../template/read-template.ts';
 import type { Template } from '../../template/template.ts';
 import { declaredTransforms } from '../../template/transforms/declared.ts';
 import type { Backend } from '../backend.ts';
-import { explainingTemplate, invalid, notSupported } from '../requests/refusals.ts';
+import { explainingTemplate, invalid } from '../requests/refusals.ts';
 import { requireStack } from '../stacks/find.ts';
 import { iamNeedOf, type Declared, type IamNeed } from './capabilities.ts';
 import { withPrivateTypes } from './private-types.ts';
@@ -119,7 +119,12 @@ async function sourceToSummarise(
   input: GetTemplateSummaryInput,
   caller: Caller,
 ): Promise<Source> {
-  if (input.StackSetName !== undefined) throw notSupported('StackSetName');
+  if (input.StackSetName !== undefined) {
+    const { definitionOf, requireActiveSet } = await import('../stack-sets/find.ts');
+    return {
+      original: (await definitionOf(backend, await requireActiveSet(backend, input, caller))).template,
+    };
+  }
   if (input.StackName === undefined)
     return { original: await readTemplateSource(backend.cloud, caller, input) };
   if (input.TemplateBody !== undefined || input.TemplateURL !== undefined) {

@@ -5,6 +5,7 @@ import { locationIn, locationOf } from './locations.ts';
 import { missingTypes } from './missing-types.ts';
 import { isGivenTheSame } from './nested.ts';
 import type { PlanUnknown } from './plan.ts';
+import { stackSetEditsIn } from './stack-sets.ts';
 import { allResources, allStacks, type Planning, type StackState } from './state.ts';
 import { holdsData, isSealed, type Step } from './steps.ts';
 
@@ -76,6 +77,7 @@ export function unknownsOf(planning: Planning, root: StackState, steps: readonly
     ...missingTypes(root, steps),
     ...steps.flatMap(sealedIn),
     ...steps.flatMap(bundledIn),
+    ...steps.flatMap(stackSetEditsIn),
     ...readersOfEditedStores(planning, root, steps),
   ];
 }

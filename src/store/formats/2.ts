@@ -38,9 +38,15 @@ export const FORMAT_2 = `
 
   CREATE TABLE notices (
     seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL,
-    stackId TEXT NOT NULL
+    jobId TEXT NOT NULL
   );
-  CREATE INDEX notices_by_stack ON notices (stackId);
+  CREATE INDEX notices_by_job ON notices (jobId);
+
+  CREATE TABLE driftWatches (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL,
+    status TEXT NOT NULL
+  );
+  CREATE INDEX drift_watches_by_status ON driftWatches (status);
 
   CREATE TABLE organizations (
     seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL
@@ -72,6 +78,10 @@ export const FORMAT_2 = `
   );
   CREATE INDEX set_operations_by_set ON setOperations (setId);
   CREATE INDEX unfinished_set_operations ON setOperations (unfinishedIn) WHERE unfinishedIn IS NOT NULL;
+
+  CREATE TABLE setSelections (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL
+  );
 
   CREATE TABLE setTasks (
     seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL,

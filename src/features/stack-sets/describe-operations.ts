@@ -1,0 +1,98 @@
+import type {
+  DescribeStackSetOperationInput,
+  DescribeStackSetOperationOutput,
+  ListStackSetOperationResultsInput,
+  ListStackSetOperationResultsOutput,
+  ListStackSetOperationsInput,
+  ListStackSetOperationsOutput,
+  StackSetOperationSummary,
+} from '@aws-sdk/client-cloudformation';
+import type { Caller } from '../../model/service.ts';
+import type { SetOperation, SetTask } from '../../model/stack-set.ts';
+import type { Backend } from '../backend.ts';
+import { shownDriftDetails } from './describe-sets.ts';
+import { requireOperation, requireRestedSet } from './find.ts';
+import { boundedPage } from './listing.ts';
+import { driftOf, totalOf } from './rollout/limits.ts';
+
+const ACTIONS = {
+  create: 'CREATE',
+  import: 'CREATE',
+  update: 'UPDATE',
+  delete: 'DELETE',
+  'detect-drift': 'DETECT_DRIFT',
+} as const;
+
+function summaryOf(operation: SetOperation): StackSetOperationSummary {
+  const { endedAt } = operation;
+  return {
+    OperationId: operation.operationId,
+    Action: ACTIONS[operation.kind],
+    Status: operation.status,
+    StatusReason: operation.reason,
+    StatusDetails: { FailedStackInstancesCount: totalOf(operation, 'failed') },
+    OperationPreferences: { RegionOrder: [], ...operation.preferences },
+    CreationTimestamp: new Date(operation.createdAt),
+    EndTimestamp: endedAt === undefined ? undefined : new Date(endedAt),
+  };
+}
+
+export async function describeStackSetOperation(
+  backend: Backend,
+  input: DescribeStackSetOperationInput,
+  caller: Caller,
+): Promise<DescribeStackSetOperationOutput> {
+  const set = await requireRestedSet(backend, input, caller);
+  const operation = await requireOperation(backend, set, input.OperationId);
+  const selection =
+    set.permissionModel === 'SERVICE_MANAGED'
+      ? await backend.store.get('setSelections', operation.id)
+      : undefined;
+  return {
+    StackSetOperation: {
+      ...summaryOf(operation),
+      StackSetId: set.id,
+      RetainStacks: operation.retainStacks,
+      AdministrationRoleARN: operation.administrationRoleArn,
+      ExecutionRoleName: operation.executionRoleName,
+      DeploymentTargets: selection?.deploymentTargets,
+      StackSetDriftDetectionDetails:
+        operation.kind === 'detect-drift' ? shownDriftDetails(driftOf(operation)) : undefined,
+    },
+  };
+}
+
+export async function listStackSetOperations(
+  backend: Backend,
+  input: ListStackSetOperationsInput,
+  caller: Caller,
+): Promise<ListStackSetOperationsOutput> {
+  const filter = { setId: (await requireRestedSet(backend, input, caller)).id };
+  const { rows, NextToken } = await boundedPage(
+    backend.store,
+    { table: 'setOperations', filter, newestFirst: true },
+    input,
+  );
+  return { Summaries: rows.map(summaryOf), NextToken };
+}
+
+export async function listStackSetOperationResults(
+  backend: Backend,
+  input: ListStackSetOperationResultsInput,
+  caller: Caller,
+): Promise<ListStackSetOperationResultsOutput> {
+  const set = await requireRestedSet(backend, input, caller);
+  const filter = { operation: (await requireOperation(backend, set, input.OperationId)).id };
+  const keep = ({ status }: SetTask): boolean =>
+    (input.Filters ?? []).every(({ Values = status }) => Values === status);
+  const { rows, NextToken } = await boundedPage(backend.store, { table: 'setTasks', filter, keep }, input);
+  const Summaries = rows.map(({ place, status, reason, gate, unitId = '' }) => ({
+    Account: place.account,
+    Region: place.region,
+    Status: status,
+    StatusReason: reason,
+    AccountGateResult: gate && { Status: gate.status, StatusReason: gate.reason },
+    OrganizationalUnitId: unitId,
+  }));
+  return { Summaries, NextToken };
+}

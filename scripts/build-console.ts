@@ -20,6 +20,10 @@ export async function buildConsole(outdir: string): Promise<void> {
       assetsInlineLimit: 0,
       modulePreload: { polyfill: false },
       license: { fileName: 'LICENSES.md' },
+      // Some libraries begin with a directive for React's compiler, which is not run.
+      rolldownOptions: {
+        onwarn: (warning, warn) => (warning.code === 'MODULE_LEVEL_DIRECTIVE' ? undefined : warn(warning)),
+      },
       reportCompressedSize: false,
       chunkSizeWarningLimit: 1000,
     },

@@ -42,7 +42,21 @@ async function serve(folder) {
   const [line] = await once(createInterface(server.stdout), 'line');
   const endpoint = /^Formwork listening on (http:\/\/127\.0\.0\.1:\d+)$/.exec(line)[1];
   const credentials = { accessKeyId: 'test', secretAccessKey: 'test' };
-  return { server, cfn: new CloudFormation({ endpoint, region: 'us-east-1', credentials }) };
+  return { server, endpoint, cfn: new CloudFormation({ endpoint, region: 'us-east-1', credentials }) };
+}
+
+async function expectToServeConsole(endpoint) {
+  const html = await (await fetch(`${endpoint}/_formwork/`)).text();
+  const script = await fetch(endpoint + /<script[^>]* src="([^"]+)"/.exec(html)[1]);
+  expect(await script.text()).toContain('Deploy your first stack');
+  const plan = await fetch(`${endpoint}/_formwork/console/query/planDraft`, {
+    method: 'POST',
+    headers: {
+      authorization: 'AWS4-HMAC-SHA256 Credential=test/20260101/us-east-1/cloudformation/aws4_request',
+    },
+    body: JSON.stringify({ stack: 'orders', template: 'Resources: { Topic: { Type: AWS::SNS::Topic } }' }),
+  });
+  expect((await plan.json()).plan.verdict).toBe('destructive');
 }
 
 async function expectToDeployDurably(folder) {
@@ -52,7 +66,8 @@ async function expectToDeployDurably(folder) {
   first.server.kill('SIGKILL');
   await once(first.server, 'exit');
 
-  const { server, cfn } = await serve(folder);
+  const { server, endpoint, cfn } = await serve(folder);
+  await expectToServeConsole(endpoint);
   expect((await cfn.describeStacks({ StackName: 'orders' })).Stacks[0].StackStatus).toBe('CREATE_COMPLETE');
   server.kill('SIGTERM');
   expect(await once(server, 'exit')).toEqual([0, null]);

@@ -17,7 +17,7 @@ import { CARD, type Box } from './geometry.ts';
 import { useLayout } from './use-layout.ts';
 
 const NODE_TYPES = { card: Card };
-const FIT = { padding: 0.06, maxZoom: 1 };
+const FIT = { padding: '28px', maxZoom: 1 } as const;
 const SMALLEST_LEGIBLE_ZOOM = 0.6;
 const ARROW = { type: MarkerType.ArrowClosed, color: 'var(--line-strong)', width: 16, height: 16 };
 
@@ -109,7 +109,12 @@ function Flow({
     }),
     [],
   );
-  useEffect(() => void flow.fitView(FIT), [flow, boxes]);
+  const width = useViewportStore((state) => state.width);
+  // Once the reader has moved the view, it is theirs.
+  const isMoved = useRef(false);
+  useEffect(() => {
+    if (!isMoved.current) void flow.fitView(FIT).then(() => actions.reveal(latest.current.selectedId ?? ''));
+  }, [flow, actions, boxes, width]);
   useEffect(() => {
     if (selectedId !== undefined) actions.reveal(selectedId);
   }, [actions, selectedId]);
@@ -131,6 +136,7 @@ function Flow({
         deleteKeyCode={null}
         panActivationKeyCode={null}
         onConnect={({ source, target }) => onConnect?.({ from: source, to: target })}
+        onMoveStart={(event) => (isMoved.current ||= event !== null)}
         onPaneClick={() => onSelect?.(undefined)}
       >
         <Background gap={20} color="var(--line)" size={1.5} />

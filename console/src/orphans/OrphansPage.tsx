@@ -2,6 +2,7 @@ import { useState, type ReactElement } from 'react';
 import { Link } from 'wouter';
 import type { OrphanDeletion } from '../../../src/features/orphans/delete.ts';
 import type { Orphan, OrphanPage } from '../../../src/features/orphans/ledger.ts';
+import { unwrapped } from '../../../src/features/stacks/failures.ts';
 import { allPages, ROOT, type Client } from '../api/client.ts';
 import { useQuery, useServer } from '../api/hooks.ts';
 import { stackAddress } from '../shell/addresses.ts';
@@ -46,7 +47,7 @@ function DeleteDialog({
       id,
       evenIfRetained: wasKept,
     });
-    if (result === 'failed') throw new Error(reason);
+    if (result === 'failed') throw new Error(unwrapped(reason ?? 'It could not be deleted.'));
   };
   return (
     <Confirm
@@ -79,7 +80,7 @@ const COLUMNS: Column<Orphan>[] = [
     cell: ({ cause, reason }) => (
       <>
         <Badge tone={CAUSES[cause][0]}>{CAUSES[cause][1]}</Badge>
-        <small>{reason}</small>
+        <small>{unwrapped(reason)}</small>
       </>
     ),
   },

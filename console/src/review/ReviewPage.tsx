@@ -4,6 +4,7 @@ import type { RecordedChange } from '../../../src/features/console/review/record
 import type { ReviewView } from '../../../src/features/console/review/review.ts';
 import type { Plan } from '../../../src/plan/offline/plan.ts';
 import { useQuery, useServer } from '../api/hooks.ts';
+import { ChangeSetHooks } from '../hook-results/HookResults.tsx';
 import { idIn } from '../shell/addresses.ts';
 import { addressOf, STACKS_CRUMB } from '../stack/use-stack.ts';
 import { Badge, inWords } from '../ui/Badge.tsx';
@@ -67,6 +68,7 @@ function Planned({ review, plan }: ReviewProps & { readonly plan: Plan }): React
       )}
     >
       <PolicyAnswer review={review} plan={plan} />
+      <ChangeSetHooks id={review.id} />
       <Findings review={review} />
       {review.parameters.length > 0 && (
         <div className="change">
@@ -100,7 +102,7 @@ function Closure({ review }: ReviewProps): ReactNode {
   }
   if (executionStatus === 'OBSOLETE')
     return <Notice tone="warn" title="The stack has changed since this was made. Make a new change set." />;
-  if (status !== 'FAILED') return <Notice tone="busy" role="status" title="It is still being checked." />;
+  if (status !== 'FAILED') return <Notice tone="busy" role="status" title="Its hooks are running." />;
   return (
     <Notice tone="danger" title="It cannot be executed">
       <p className="verbatim">{statusReason}</p>
@@ -113,6 +115,7 @@ function Recorded({ review }: ReviewProps): ReactElement {
   return (
     <section className="plan" aria-label="Recorded changes">
       <Closure review={review} />
+      <ChangeSetHooks id={review.id} />
       <Findings review={review} />
       {review.recorded.map((change) => (
         <article key={change.logicalId} className="change" aria-label={change.logicalId}>

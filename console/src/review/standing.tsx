@@ -17,7 +17,7 @@ interface StandingProps {
 /** A change set's two statuses in one. One that can be executed is not green: that is for its plan to say. */
 export function StandingBadge({ status, executionStatus }: StandingProps): ReactElement {
   const unavailable =
-    status === 'FAILED' ? (['danger', 'Failed'] as const) : (['busy', 'Being checked'] as const);
+    status === 'FAILED' ? (['danger', 'Failed'] as const) : (['busy', 'Hooks running'] as const);
   const [tone, words] = STANDINGS.get(executionStatus) ?? unavailable;
   return <Badge tone={tone}>{words}</Badge>;
 }

@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { useParams } from 'wouter';
 import type { StackView } from '../../../src/features/console/stack-view.ts';
+import { HooksTab } from '../hook-results/HookResults.tsx';
 import { nameIn, stackAddress } from '../shell/addresses.ts';
 import { Protections } from '../stacks/Marks.tsx';
 import { StatusBadge } from '../ui/Badge.tsx';
@@ -43,6 +44,7 @@ const TABS: readonly Tab[] = [
     countIn: (stack) => stack.changeSetCount,
   },
   { name: 'drift', label: 'Drift', View: DriftTab },
+  { name: 'hooks', label: 'Hooks', View: HooksTab },
   { name: 'policy', label: 'Policy', View: PolicyTab },
   { name: 'template', label: 'Template', View: TemplateTab },
 ];

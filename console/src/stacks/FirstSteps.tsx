@@ -37,7 +37,10 @@ export function FirstSteps(): ReactElement {
       <div className="column tight">
         <h3>Or from a terminal</h3>
         <Code label="Commands" text={commands.join('\n')} />
-        <p className="muted">The stack appears here as soon as it begins.</p>
+        <p className="muted">
+          The stack appears here as soon as it begins. Those that are gone are among the{' '}
+          <Link href="/stacks?show=deleted">deleted stacks</Link>.
+        </p>
       </div>
       <OtherPlaces title="There are stacks elsewhere" />
     </section>

@@ -35,14 +35,14 @@ const COLUMNS: Column<StackRow>[] = [
   {
     title: 'Stack',
     cell: (stack) => (
-      <>
+      <div className={stack.parentId && 'nested'}>
         <Link className="name" href={stackAddress(isDeleted(stack) ? stack.id : stack.name)}>
           {stack.name}
         </Link>
         <small className="clipped">
           {stack.parentId ? `Nested in ${nameIn(stack.parentId)}` : stack.description}
         </small>
-      </>
+      </div>
     ),
   },
   { title: 'Status', width: '20%', cell: ({ status }) => <StatusBadge status={status} /> },
@@ -68,6 +68,20 @@ const COLUMNS: Column<StackRow>[] = [
   },
 ];
 
+/** The last to change comes first, and nested stacks follow their parent. */
+function inTreeOrder(stacks: ReadonlyMap<string, StackRow>): StackRow[] {
+  const children = new Map<string, StackRow[]>();
+  for (const stack of [...stacks.values()].sort((left, right) => right.changedAt - left.changedAt)) {
+    const parentId = stack.parentId !== undefined && stacks.has(stack.parentId) ? stack.parentId : '';
+    const siblings = children.get(parentId) ?? [];
+    siblings.push(stack);
+    children.set(parentId, siblings);
+  }
+  const below = (id: string): StackRow[] =>
+    children.get(id)?.flatMap((stack) => [stack, ...below(stack.id)]) ?? [];
+  return below('');
+}
+
 /** After the first read, only the stacks that have changed are asked for. */
 async function readStacks(
   client: Client,
@@ -81,7 +95,7 @@ async function readStacks(
     for (const stack of page.rows) stacks.set(stack.id, stack);
     after = page.next;
   } while (after !== undefined && !(withDeleted && stacks.size >= MOST_DELETED));
-  return [...stacks.values()].sort((left, right) => right.changedAt - left.changedAt);
+  return inTreeOrder(stacks);
 }
 
 export function StacksPage(): ReactElement {
@@ -112,10 +126,12 @@ export function StacksPage(): ReactElement {
           </Link>
         )}
       </Heading>
-      <div className="row">
-        {!isUnused && <SearchBox label="Search stacks" />}
-        <Choice label="Show" options={options} value={shown} onChange={show} />
-      </div>
+      {!isUnused && (
+        <div className="row">
+          <SearchBox label="Search stacks" />
+          <Choice label="Show" options={options} value={shown} onChange={show} />
+        </div>
+      )}
       {loaded.data ? <ErrorNotice error={loaded.error} /> : <Awaiting loaded={loaded} />}
       {isUnused && <FirstSteps />}
       {rows.length > 0 && <Table label="Stacks" columns={COLUMNS} rows={rows} keyOf={({ id }) => id} />}

@@ -7,12 +7,18 @@ interface DiffProps {
   /** The titles of the three columns. */
   readonly titles?: readonly [string, string, string];
   readonly differences: readonly Difference[];
+  /** Set where the second value has strayed from the first, and is no improvement on it. */
+  readonly isDrift?: boolean;
 }
 
+const SIDES = [
+  { column: 1, own: 'before', other: 'after', mark: 'del' },
+  { column: 2, own: 'after', other: 'before', mark: 'ins' },
+] as const;
 const UNKNOWN = '{{changeSet:KNOWN_AFTER_APPLY}}';
 
 function shown(text: string): string {
-  return readable(text).replaceAll(UNKNOWN, '(known after the update)');
+  return readable(text).replaceAll(UNKNOWN, '(known once deployed)');
 }
 
 /** In a value of many lines, only those that the other side lacks are marked. */
@@ -44,29 +50,38 @@ function Value({
   );
 }
 
-export function Diff({ label, titles = ['Property', 'Before', 'After'], differences }: DiffProps): ReactNode {
+export function Diff({
+  label,
+  titles = ['Property', 'Before', 'After'],
+  differences,
+  isDrift,
+}: DiffProps): ReactNode {
   if (differences.length === 0) return null;
+  // What is only added, or only removed, needs one column.
+  const sides = SIDES.filter(
+    ({ own }) => isDrift || differences.some((difference) => difference[own] !== undefined),
+  );
   return (
-    <table className="diff" aria-label={label}>
+    <table className={isDrift ? 'diff drift' : 'diff'} aria-label={label}>
       <thead>
         <tr>
-          {titles.map((title) => (
-            <th key={title} scope="col">
-              {title}
+          <th scope="col">{titles[0]}</th>
+          {sides.map(({ column }) => (
+            <th key={column} scope="col">
+              {titles[column]}
             </th>
           ))}
         </tr>
       </thead>
       <tbody>
-        {differences.map(({ path, before, after }) => (
-          <tr key={path}>
-            <th scope="row">{path}</th>
-            <td data-title={titles[1]}>
-              <Value text={before} other={after} as="del" />
-            </td>
-            <td data-title={titles[2]}>
-              <Value text={after} other={before} as="ins" />
-            </td>
+        {differences.map((difference) => (
+          <tr key={difference.path}>
+            <th scope="row">{difference.path}</th>
+            {sides.map(({ column, own, other, mark }) => (
+              <td key={column} data-title={titles[column]}>
+                <Value text={difference[own]} other={difference[other]} as={mark} />
+              </td>
+            ))}
           </tr>
         ))}
       </tbody>

@@ -1,5 +1,6 @@
 import { previewDeletion } from '../../features/console/deletion.ts';
 import { planDraft } from '../../features/console/draft-plan.ts';
+import { listHookRows } from '../../features/console/hook-results.ts';
 import { reviewChangeSet } from '../../features/console/review/review.ts';
 import { describeSession } from '../../features/console/session.ts';
 import { listPlaces, listStackRows } from '../../features/console/stack-list.ts';
@@ -10,6 +11,7 @@ import { describeTimeline } from '../../features/console/timeline.ts';
 /** What the console reads beyond CloudFormation's API. None may write, since a read key can call them all. */
 export const QUERIES = {
   deletion: previewDeletion,
+  hookResults: listHookRows,
   places: listPlaces,
   planDraft,
   properties: describeProperties,

@@ -40,7 +40,7 @@ export async function planDraft(backend: ConsoleBackend, draft: Draft, caller: C
   const name = optionalText(draft.stack, 'stack');
   const stack = name ? await findStack(backend, caller, name) : undefined;
   const after = {
-    source: sourceInCloud(backend, caller, 'template', text),
+    source: await sourceInCloud(backend, { name: 'template', text, place: caller, existing: stack }),
     parameters: requireTextMap(draft.parameters ?? {}, 'parameters'),
   };
   return tryPlan(backend, await inputsAgainst(backend, caller, stack, after, 'withheld'));

@@ -59,6 +59,15 @@ async function withChildren(
   return all;
 }
 
+/** A status reason only names the hooks that objected. Their own events say why. */
+function withObjections(failure: Failure, events: readonly Event[]): Failure {
+  const objections = events
+    .filter((event) => (isStackEvent(event) ? undefined : event.logicalId) === failure.logicalId)
+    .filter(({ hookMode, hookStatus = '' }) => hookMode === 'FAIL' && hookStatus.endsWith('FAILED'))
+    .flatMap(({ hookReason }) => hookReason ?? []);
+  return { ...failure, reason: [...new Set([failure.reason, ...objections])].join('\n') };
+}
+
 /** Why an operation failed, root cause first. */
 export async function failuresOf(
   backend: Backend,
@@ -68,7 +77,8 @@ export async function failuresOf(
   const findings = (operation.findings ?? []).filter(({ mode }) => mode === 'FAIL');
   if (findings.length > 0)
     return findings.map(({ logicalId, type, reason }) => ({ logicalId, type, reason }));
-  const failures = resourceFailures(await withChildren(backend, operation, events));
+  const tree = await withChildren(backend, operation, events);
+  const failures = resourceFailures(tree).map((failure) => withObjections(failure, tree));
   const turn = events.findIndex((event) => isStackEvent(event) && /ROLLBACK|FAILED/.test(event.status));
   const firstFailure = events.findIndex(({ status }) => status.endsWith('_FAILED'));
   const isAskedFor = operation.type === 'ROLLBACK' || operation.type === 'CONTINUE_ROLLBACK';
@@ -76,5 +86,6 @@ export async function failuresOf(
   const hasOwnCause = turn >= 0 && !isAskedFor && (failures.length === 0 || turn < firstFailure);
   const reason = operation.failureReason ?? (hasOwnCause ? events[turn]?.reason : undefined);
   if (reason === undefined || (failures.length > 0 && !hasOwnCause)) return failures;
-  return [{ reason: reason === 'User Initiated' ? 'The update was cancelled.' : reason }, ...failures];
+  const cause = { reason: reason === 'User Initiated' ? 'The update was cancelled.' : reason };
+  return [withObjections(cause, events), ...failures];
 }

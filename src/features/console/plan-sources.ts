@@ -1,14 +1,18 @@
 import type { Revision } from '../../model/revision.ts';
 import { ApiError } from '../../model/service.ts';
-import { STACK_TYPE, type Stack } from '../../model/stack.ts';
+import type { Stack } from '../../model/stack.ts';
 import { placeKey } from '../../model/store.ts';
 import type { PlanInputs, Side, TemplateSource } from '../../plan/offline/inputs.ts';
 import { privateTypesOf } from '../../plan/offline/private-types.ts';
 import type { Place } from '../../template/place.ts';
 import type { Backend } from '../backend.ts';
+import { childOf } from '../hooks/plan-inputs.ts';
+import { localised } from '../nested/prepare-child.ts';
 import { definitionsIn } from '../registry/in-templates.ts';
 import { currentInstances } from '../stacks/deployed.ts';
+import { outsideAsDeployed, outsideNow } from '../stacks/outside-values.ts';
 import { readUrl } from '../templates/source.ts';
+import { readSnippet } from '../transforms/snippets.ts';
 
 /** Secrets are withheld where the caller writes the other side, since a plan would confirm a guess. */
 export type Secrets = 'compared' | 'withheld';
@@ -52,6 +56,7 @@ async function deployedSource(
   return {
     name: `stack ${stack.name}`,
     text: processed,
+    outside: await outsideAsDeployed(backend, stack, stack.revisionId),
     deployed: {
       stackName: stack.name,
       stackId: stack.id,
@@ -61,11 +66,8 @@ async function deployedSource(
       policy: stack.policy,
       importers: await importersOf(backend, stack),
     },
-    async child({ logicalId }) {
-      const { type, identity } = instances.get(logicalId) ?? {};
-      if (type !== STACK_TYPE || !identity) return undefined;
-      return deployedSource(backend, await backend.store.get('stacks', identity.identifier), secrets);
-    },
+    child: async ({ logicalId }) =>
+      deployedSource(backend, await childOf(backend, stack, logicalId), secrets),
     snippet: async () => undefined,
   };
 }
@@ -80,16 +82,32 @@ export async function unlessRefused<T>(work: Promise<T>): Promise<T | undefined>
   }
 }
 
-/** A template whose nested stacks are read from the cloud's S3, as a deployment would read them. */
-export function sourceInCloud(backend: Backend, place: Place, name: string, text: string): TemplateSource {
+/** A template that is proposed in a place, and the stack that it would change, if that exists. */
+export interface Proposal extends Pick<TemplateSource, 'name' | 'text' | 'outside'> {
+  readonly place: Place;
+  readonly existing?: Stack;
+}
+
+/** Its nested stacks and snippets are read from the cloud's S3, as a deployment would read them. */
+export async function sourceInCloud(backend: Backend, proposal: Proposal): Promise<TemplateSource> {
+  const { name, text, place, existing } = proposal;
+  const revisionId = existing?.revisionId;
   return {
     name,
     text,
-    async child({ logicalId, url }) {
-      const childText = await unlessRefused(readUrl(backend.cloud, place, 'TemplateURL', url));
-      return childText === undefined ? undefined : sourceInCloud(backend, place, logicalId, childText);
+    outside: {
+      ...(revisionId !== undefined && (await outsideNow(backend, { place }, revisionId))),
+      ...proposal.outside,
     },
-    snippet: async () => undefined,
+    async child({ logicalId, url }) {
+      // The planner writes `://` for a part that it cannot know.
+      if (url.split('://').length !== 2) return undefined;
+      const read = await unlessRefused(readUrl(backend.cloud, place, 'TemplateURL', localised(backend, url)));
+      if (read === undefined) return undefined;
+      const child = await childOf(backend, existing, logicalId);
+      return sourceInCloud(backend, { name: logicalId, text: read, place, existing: child });
+    },
+    snippet: (location) => unlessRefused(readSnippet(backend.cloud, place, location)),
   };
 }
 

@@ -1,3 +1,4 @@
+import type { Event } from '../../model/event.ts';
 import type { Operation, OperationType } from '../../model/operation.ts';
 import type { Caller } from '../../model/service.ts';
 import type { Graph } from '../../template/graph.ts';
@@ -45,6 +46,21 @@ function rowOf({ id, type, startedAt, endedAt, succeeded, keyName, changeSetId }
   return { id, type, startedAt, endedAt, succeeded, keyName, changeSetId };
 }
 
+function eventRowOf({
+  id,
+  at,
+  logicalId,
+  status,
+  reason,
+  hookType,
+  hookStatus,
+  hookReason,
+}: Event): EventRow {
+  if (hookStatus === undefined) return { id, at, logicalId, status, reason };
+  const said = hookReason === undefined ? hookType : `${hookType}: ${hookReason}`;
+  return { id, at, logicalId, status: hookStatus.replace('_COMPLETE', ''), reason: said };
+}
+
 /** With the dependencies of the last template that was deployed before, by which the old resources are deleted. */
 async function graphFor(backend: Backend, operation: Operation, all: readonly Operation[]): Promise<Graph> {
   const earlier = all
@@ -85,7 +101,7 @@ export async function describeTimeline(
     operations: rows.map(rowOf),
     shown: rowOf(operation),
     spans: spansOf(events, await graphFor(backend, operation, rows)),
-    events: events.map(({ id, at, logicalId, status, reason }) => ({ id, at, logicalId, status, reason })),
+    events: events.map(eventRowOf),
     failures: await failuresOf(backend, operation, events),
     now: clock.now(),
   };

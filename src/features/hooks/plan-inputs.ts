@@ -2,12 +2,12 @@ import type { Revision } from '../../model/revision.ts';
 import { STACK_TYPE, type Stack } from '../../model/stack.ts';
 import type { PlanInputs, Side, TemplateSource } from '../../plan/offline/inputs.ts';
 import { privateTypesOf } from '../../plan/offline/private-types.ts';
-import { lookUpOutside } from '../../runtime/look-up.ts';
 import type { OutsideValues } from '../../template/outside.ts';
 import type { Backend } from '../backend.ts';
 import { localised } from '../nested/prepare-child.ts';
 import { definitionsIn } from '../registry/in-templates.ts';
 import { currentInstances } from '../stacks/deployed.ts';
+import { outsideAsDeployed, outsideNow } from '../stacks/outside-values.ts';
 import { readUrl } from '../templates/source.ts';
 import { readSnippet } from '../transforms/snippets.ts';
 
@@ -20,14 +20,7 @@ async function textOf({ revisions }: Backend, revisionId: string): Promise<strin
   return processed;
 }
 
-/** What the outside values that a revision names hold now. */
-async function outsideNow(backend: Backend, { place }: Stack, revisionId: string): Promise<OutsideValues> {
-  const { blueprint } = await backend.revisions.deployment(revisionId);
-  const found = await Promise.all(blueprint.outside.map((request) => lookUpOutside(backend, place, request)));
-  return Object.fromEntries(found.flatMap((each) => ('value' in each ? [[each.key, each.value]] : [])));
-}
-
-async function childOf(
+export async function childOf(
   backend: Backend,
   parent: Stack | undefined,
   logicalId: string,
@@ -38,18 +31,15 @@ async function childOf(
 }
 
 async function deployedSource(backend: Backend, stack: Stack, revisionId: string): Promise<TemplateSource> {
-  const { revision, blueprint } = await backend.revisions.deployment(revisionId);
+  const revision = await backend.revisions.revision(revisionId);
   const instances = [...(await currentInstances(backend, stack)).values()];
   const stored = revision.parameters.flatMap(({ key, resolvedValue }) =>
     resolvedValue === undefined ? [] : [[key, resolvedValue] as const],
   );
-  // Only what is read again for the other side is given, or a known value would seem to change into an unknown one.
-  const named = new Set(blueprint.outside.map(({ key }) => key));
-  const outside = Object.entries(stack.stable?.outside ?? revision.outside).filter(([key]) => named.has(key));
   return {
     name: `stack ${stack.name}`,
     text: await textOf(backend, revisionId),
-    outside: Object.fromEntries(outside),
+    outside: await outsideAsDeployed(backend, stack, revisionId),
     deployed: {
       stackName: stack.name,
       stackId: stack.id,

@@ -36,6 +36,7 @@ function DriftCard({ drift }: { readonly drift: Drift }): ReactElement {
         label={`Drift of ${name}`}
         titles={['Property', 'Expected', 'Actual']}
         differences={differences}
+        isDrift
       />
     </article>
   );

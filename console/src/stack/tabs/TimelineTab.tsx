@@ -75,7 +75,9 @@ function Operation({
       {detail !== undefined && <RootCause failures={failures} />}
       {spans.length > 0 && <Chart spans={spans} from={startedAt} to={endedAt} />}
       <h2>Events</h2>
-      <Table label="Events" columns={EVENT_COLUMNS} rows={events.toReversed()} keyOf={({ id }) => id} />
+      <div className="past">
+        <Table label="Events" columns={EVENT_COLUMNS} rows={events.toReversed()} keyOf={({ id }) => id} />
+      </div>
     </>
   );
 }

@@ -3,11 +3,13 @@ import type { Stack } from '../../../model/stack.ts';
 import type { PlanInputs, TemplateSource } from '../../../plan/offline/inputs.ts';
 import type { Plan } from '../../../plan/offline/plan.ts';
 import type { TemplateText } from '../../../model/revision.ts';
+import { childOf } from '../../hooks/plan-inputs.ts';
 import { reviewedChild } from '../../nested/reviewed.ts';
 import { currentInstances } from '../../stacks/deployed.ts';
+import { outsideNow } from '../../stacks/outside-values.ts';
 import type { ConsoleBackend } from '../backend.ts';
 import { tryPlan } from '../draft-plan.ts';
-import { inputsAgainst, parametersOf, sourceInCloud } from '../plan-sources.ts';
+import { inputsAgainst, parametersOf, sourceInCloud, type Proposal } from '../plan-sources.ts';
 import { Reconciliation } from './reconcile.ts';
 import type { Part } from './recorded.ts';
 
@@ -30,23 +32,35 @@ function unplannable(problem: string): Plan {
 }
 
 /** The templates that executing the change set deploys. Those that it does not hold are noted in `assumptions`. */
-function reviewedSource(
+async function reviewedSource(
   backend: ConsoleBackend,
-  stack: Stack,
-  { id, name, text }: { id: string; name: string; text: Pick<TemplateText, 'original' | 'processed'> },
+  { id, revisionId, forecast }: ChangeSet,
+  target: Omit<Proposal, 'text'> & Pick<TemplateText, 'original' | 'processed'>,
   assumptions: Set<string>,
-): TemplateSource {
-  const shownName = text.processed === undefined ? name : `processed ${name}`;
-  const inCloud = sourceInCloud(backend, stack.place, shownName, text.processed ?? text.original);
+): Promise<TemplateSource> {
+  const { name, place, existing, original, processed } = target;
+  const inCloud = await sourceInCloud(backend, {
+    name: processed === undefined ? name : `processed ${name}`,
+    text: processed ?? original,
+    place,
+    existing,
+    outside: {
+      ...(await outsideNow(backend, { place }, revisionId)),
+      ...forecast.assumed,
+      ...(await backend.revisions.revision(revisionId)).outside,
+    },
+  });
   return {
     ...inCloud,
     async child(reference) {
       const reviewed = await reviewedChild(backend, id, reference.logicalId);
-      if (reviewed) {
-        const child = { id: reviewed.changeSetId, name: reference.logicalId, text: reviewed.source };
-        return reviewedSource(backend, stack, child, assumptions);
+      const changeSet = reviewed && (await backend.store.get('changeSets', reviewed.changeSetId));
+      if (reviewed && changeSet) {
+        const child = await childOf(backend, existing, reference.logicalId);
+        const inner = { ...reviewed.source, name: reference.logicalId, place, existing: child };
+        return reviewedSource(backend, changeSet, inner, assumptions);
       }
-      assumptions.add(UNPINNED);
+      if (existing?.revisionId !== undefined) assumptions.add(UNPINNED);
       return inCloud.child(reference);
     },
   };
@@ -71,18 +85,20 @@ async function withPinnedValues(
 export async function planChangeSet(
   backend: ConsoleBackend,
   stack: Stack,
-  { id, revisionId }: ChangeSet,
+  changeSet: ChangeSet,
   parts: readonly Part[],
 ): Promise<Plan> {
   const { revisions, store, catalog } = backend;
   const assumptions = new Set<string>();
+  const { revisionId } = changeSet;
+  const target = {
+    ...(await revisions.text(revisionId)),
+    name: 'template',
+    place: stack.place,
+    existing: stack,
+  };
   const after = {
-    source: reviewedSource(
-      backend,
-      stack,
-      { id, name: 'template', text: await revisions.text(revisionId) },
-      assumptions,
-    ),
+    source: await reviewedSource(backend, changeSet, target, assumptions),
     parameters: parametersOf(await revisions.revision(revisionId), 'compared').parameters,
   };
   const inputs = await inputsAgainst(backend, stack.place, stack, after, 'compared');

@@ -49,6 +49,14 @@ function kept<Value>(cache: Map<string, Value>, key: string, make: () => Value):
 }
 
 function explained(error: unknown, { service, operation }: Call, cloud: string): unknown {
+  if (isCloudError(error) && error.message.includes('Deserialization error')) {
+    const consequence =
+      service === 'cloudcontrol'
+        ? ' Without Cloud Control, only the direct providers can make resources.'
+        : '';
+    const message = `${cloud} answered ${service}:${operation} with something that is no reply. It may lack that operation.${consequence}`;
+    return Object.assign(error, { name: 'UnreadableReply', message });
+  }
   if (isCloudError(error) || !(error instanceof Error)) return error;
   const { code, name, message } = error as NodeJS.ErrnoException;
   if (/^E[A-Z_]+$/.test(code ?? '') || name === 'AbortError' || name === 'TimeoutError')

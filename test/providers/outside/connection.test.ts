@@ -99,6 +99,12 @@ test('a lost connection is tried again, and is in the end a failure and not a bu
   expect(made()).toHaveLength(MOST_ATTEMPTS);
 });
 
+test("an emulator's error page is reported as an operation that it may lack", async () => {
+  const { aws } = connected(() => ({ status: 500, body: '<!doctype html>' }));
+  const failed = await aws.cloudcontrol('ListResources', { TypeName: 'A::B::C' }).catch(failureOf);
+  expect(failed.message).toMatch(/cloudcontrol:ListResources.*may lack that operation.*direct providers/);
+});
+
 test('calls to one service wait their turn, and do not hold up another service', async () => {
   let release;
   const held = new Promise((resolve) => (release = resolve));

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { awsCatalog } from '../../src/catalog/catalog.ts';
 import { compareWithLive } from '../../src/plan/drift/compare.ts';
 import { COMPUTE_LIVES } from '../providers/direct/compute-lives.ts';
+import { DATA_LIVES } from '../providers/direct/data-lives.ts';
 import { HERE } from '../providers/simulation.ts';
 import { motoServer } from '../support/moto.ts';
 import { outsideCloud } from '../support/outside.ts';
@@ -36,13 +37,16 @@ function bench() {
         expect(drift.differences).toEqual([]);
       }
       await settle('delete', name, { identifier, properties: versions.at(-1) });
-      await expect(settle('read', name, { identifier })).rejects.toThrow(/not found/);
+      await expect(settle('read', name, { identifier })).rejects.toThrow(/not found|does not exist/);
       return live;
     },
   };
 }
 
-test.each(Object.entries(COMPUTE_LIVES))('%s: set, reset and deleted without drift', async (_name, life) => {
-  const [live, expected] = await life(bench());
-  expect(Object.fromEntries(Object.keys(expected).map((name) => [name, live[name]]))).toEqual(expected);
-});
+test.each(Object.entries({ ...COMPUTE_LIVES, ...DATA_LIVES }))(
+  '%s: set, reset and deleted without drift',
+  async (_name, life) => {
+    const [live, expected] = await life(bench());
+    expect(Object.fromEntries(Object.keys(expected).map((name) => [name, live[name]]))).toEqual(expected);
+  },
+);

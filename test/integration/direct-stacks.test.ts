@@ -29,6 +29,7 @@ async function deployer() {
   let verb = 'createStack';
   return {
     cfn,
+    statusOf,
     inCloud: (Client) => client(Client, KEYS, { endpoint: moto.url, useQueueUrlAsEndpoint: false }),
     idOf: async (LogicalResourceId) =>
       (await cfn.describeStackResource({ StackName, LogicalResourceId })).StackResourceDetail
@@ -119,6 +120,29 @@ test('an update that is tried again applies what the failed one did not', async 
     AttributeNames: ['All'],
   });
   expect(Attributes.RedrivePolicy).toContain(Name);
+});
+
+test('a rollback that is continued applies what the failed one did not', async () => {
+  const { cfn, deploy, inCloud, statusOf } = await deployer();
+  const QueueName = 'dead';
+  const RedrivePolicy = {
+    deadLetterTargetArn: `arn:aws:sqs:us-east-1:123456789012:${QueueName}`,
+    maxReceiveCount: 3,
+  };
+  const { QueueUrl } = await inCloud(SQS).createQueue({ QueueName });
+  await deploy({ Jobs: resource('SQS::Queue', { QueueName: 'jobs', RedrivePolicy }) });
+  await inCloud(SQS).deleteQueue({ QueueUrl });
+  const Jobs = resource('SQS::Queue', { QueueName: 'jobs' });
+  expect(await deploy({ Jobs, Bad: failingAfter('Jobs') })).toBe('UPDATE_ROLLBACK_FAILED');
+
+  await inCloud(SQS).createQueue({ QueueName });
+  await cfn.continueUpdateRollback({ StackName });
+  await vi.waitUntil(async () => (await statusOf()) === 'UPDATE_ROLLBACK_COMPLETE', 60_000);
+  const { Attributes } = await inCloud(SQS).getQueueAttributes({
+    QueueUrl: QueueUrl.replace(QueueName, 'jobs'),
+    AttributeNames: ['All'],
+  });
+  expect(Attributes.RedrivePolicy).toContain(QueueName);
 });
 
 test('a resource can have all of its fifty tags, from the start or later', async () => {

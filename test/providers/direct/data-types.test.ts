@@ -201,3 +201,13 @@ test('a target that loses its role is removed and put again, since a put alone m
   await cloud.update('r', { Targets: [{ ...target, RoleArn: 'role' }] }, { Targets: [target] });
   expect(cloud.changes()).toEqual(['RemoveTargets', 'PutTargets']);
 });
+
+test("the rollback of a parameter's advanced tier does not ask for the standard one, which SSM refuses", async () => {
+  const cloud = await scripted('AWS::SSM::Parameter', {
+    GetParameter: () => ({ Parameter: {} }),
+    PutParameter() {},
+  });
+  const at = (Tier: string, Value: string) => ({ Name: 'p', Type: 'String', Tier, Value });
+  await cloud.rollBack('p', at('Standard', 'old'), at('Advanced', 'new'));
+  expect(cloud.inputsOf('PutParameter')).toMatchObject([{ Tier: 'Intelligent-Tiering', Value: 'old' }]);
+});

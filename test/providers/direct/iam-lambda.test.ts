@@ -85,3 +85,15 @@ test('an edit to the second copy of an inline policy shows in a read', async () 
   const live = await cloud.read('id', { PolicyName: 'p', PolicyDocument: DOCUMENT, Roles: ['one', 'two'] });
   expect(live).toMatchObject({ result: { properties: { PolicyDocument: { Statement: [] } } } });
 });
+
+test('a log level that leaves the template is reset', async () => {
+  const cloud = await scripted(FUNCTION, {
+    GetFunction: () => ({ Configuration: {} }),
+    UpdateFunctionConfiguration() {},
+  });
+  const logging = (more: object) => ({ ...WORKER, LoggingConfig: { LogFormat: 'JSON', ...more } });
+  await cloud.update('worker', logging({ ApplicationLogLevel: 'TRACE' }), logging({}));
+  expect(cloud.inputsOf('UpdateFunctionConfiguration')).toMatchObject([
+    { LoggingConfig: { ApplicationLogLevel: 'INFO' } },
+  ]);
+});

@@ -136,3 +136,12 @@ test('an edit to the zone, which no call can apply, is not dropped', async () =>
     { code: 'NotUpdatable' },
   ]);
 });
+
+test('storage with provisioned IOPS grows together with the IOPS that it has', async () => {
+  const cloud = await scripted(TYPE, {
+    DescribeDBInstances: looks({ StorageType: 'io2', Iops: 3000 }),
+    ModifyDBInstance() {},
+  });
+  await cloud.update('shop', SHOP, { ...SHOP, AllocatedStorage: '200' });
+  expect(cloud.inputsOf('ModifyDBInstance')).toMatchObject([{ AllocatedStorage: 200, Iops: 3000 }]);
+});

@@ -50,13 +50,14 @@ const requiredBuiltIns: Plugin = {
   },
 };
 
-/** The clients for an outside cloud are tens of megabytes that few runs need, so they load from node_modules. */
+/** The clients for an outside cloud and a cluster are tens of megabytes that few runs need, so they load from node_modules. */
 const installedClients: Plugin = {
   name: 'installed-clients',
   setup(bundler) {
     bundler.onResolve({ filter: /^@(aws-sdk|smithy)\// }, ({ importer, path }) =>
       importer.startsWith(resolve('src/providers/outside')) ? { path, external: true } : undefined,
     );
+    bundler.onResolve({ filter: /^(pg$|@temporalio\/)/ }, ({ path }) => ({ path, external: true }));
   },
 };
 
@@ -113,6 +114,13 @@ await build({
 });
 await build({ ...compact, entryPoints: PLAN, plugins: [bundledApart(BESIDE_PLAN), requiredBuiltIns] });
 await buildServer();
+// Temporal's worker bundles this again, for its sandbox.
+await build({
+  ...common,
+  banner: {},
+  entryPoints: { 'temporal/workflow': 'src/providers/temporal/workflow.ts' },
+  packages: 'external',
+});
 chmodSync(join(outdir, 'cli.js'), 0o755);
 await buildConsole(join(outdir, 'console'));
 

@@ -15,7 +15,8 @@ import { serverlessTranslator } from '../providers/serverless/translator.ts';
 import { threadedValidator } from '../providers/validator/validator.ts';
 import { answererFor } from '../runtime/answers.ts';
 import { Revisions } from '../runtime/revisions.ts';
-import { Runtime } from '../runtime/runtime.ts';
+import { Runtime, type RuntimePorts } from '../runtime/runtime.ts';
+import type { Scheduler } from '../runtime/scheduler.ts';
 import { providerFor, withRegistryResources } from './providers.ts';
 
 export interface Parts extends Pick<Backend, 'organization' | 'driftSchedule' | 'report'> {
@@ -32,6 +33,8 @@ export interface Parts extends Pick<Backend, 'organization' | 'driftSchedule' | 
   readonly serverUrl: () => string;
   /** Why nothing in the cloud could reach that address, if that is so. */
   readonly unreachable?: string;
+  /** Given in a cluster. */
+  readonly schedule?: (ports: RuntimePorts) => Scheduler;
   readonly onFault: (stackId: string, error: unknown) => void;
 }
 
@@ -48,7 +51,8 @@ export function assemble(parts: Parts): Backend {
   });
   const provider = withStackSets(resources, () => backend);
   const revisions = new Revisions(store);
-  const runtime: Runtime = new Runtime({
+  const { schedule = (ports) => new Runtime(ports) } = parts;
+  const runtime: Scheduler = schedule({
     store,
     revisions,
     clock,

@@ -17,7 +17,7 @@ export function writeCloudRecord(store: CloudStore, value: CloudRecord): Promise
 }
 
 /** Claims a new store for `cloud`, and refuses one that was made for another. */
-export async function claimStore(store: CloudStore, folder: string, cloud: string): Promise<CloudRecord> {
+export async function claimStore(store: CloudStore, where: string, cloud: string): Promise<CloudRecord> {
   const record = (await store.get(PLACE.space, PLACE.key))?.value as CloudRecord | undefined;
   if (record?.cloud === cloud) return record;
   // A store that holds resources and does not say whose they are is the simulated cloud's.
@@ -25,7 +25,7 @@ export async function claimStore(store: CloudStore, folder: string, cloud: strin
   if (!isUnclaimed) {
     const own = record?.cloud ?? 'simulated';
     throw new UnusableStore(
-      `The data folder ${folder} was made for --cloud ${own}, and its records name that cloud's resources, so it cannot serve --cloud ${cloud}. Start with --cloud ${own}, or choose another folder with --data-dir.`,
+      `${where} was made for --cloud ${own}, and its records name that cloud's resources, so it cannot serve --cloud ${cloud}. Start with --cloud ${own}, or choose another store with --data-dir or --database.`,
     );
   }
   await writeCloudRecord(store, { cloud }).catch((error: unknown) => {

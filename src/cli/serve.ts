@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { addressOf } from '../store/postgres/database.ts';
 import { defaultDataFolder } from './data-folder.ts';
 import { startServer, type ServerOptions } from './server.ts';
 
@@ -15,18 +16,22 @@ function shellLines(url: string, { accessKeys, cloud = 'simulated' }: ServerOpti
   );
 }
 
+function storageLines({ memory, dataDir, database, temporal }: ServerOptions): string[] {
+  if (memory) return ['Nothing is kept on disk.'];
+  if (database === undefined) return [`Data is kept in ${resolve(dataDir ?? defaultDataFolder())}`];
+  const sharing = temporal === undefined ? [] : [`Work is shared through Temporal at ${temporal}`];
+  return [`Data is kept in PostgreSQL at ${addressOf(database)}`, ...sharing];
+}
+
 export async function serve(options: ServerOptions): Promise<void> {
   // A log that cannot be written, as on a full disk, must not end the server.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
   const server = await startServer({ ...options, log: (line) => console.error(line) });
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void server.close());
-  const storage = options.memory
-    ? 'Nothing is kept on disk.'
-    : `Data is kept in ${resolve(options.dataDir ?? defaultDataFolder())}`;
   const lines = [
     `Formwork listening on ${server.url}`,
     `The console is at ${options.publicUrl?.replace(/\/$/, '') ?? server.url}/_formwork/`,
-    storage,
+    ...storageLines(options),
     ...((options.cloud ?? 'simulated') === 'simulated' ? [] : [`Resources are made in ${options.cloud}`]),
     ...(options.accessKeys === undefined
       ? []

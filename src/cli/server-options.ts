@@ -1,6 +1,7 @@
 import { isLoopback } from '../api/guards.ts';
+import { checkClusterOptions, type ClusterOptions } from './cluster/options.ts';
 
-export interface ServerOptions {
+export interface ServerOptions extends ClusterOptions {
   /** Default `127.0.0.1`. Any but a loopback address needs `accessKeys`. */
   readonly host?: string;
   /** Default 4566; 0 picks a free one. */
@@ -94,6 +95,7 @@ function checkCloud(options: ServerOptions): void {
 export function checkOptions(options: ServerOptions): void {
   const { host, memory, dataDir, accessKeys, tlsCert, tlsKey, publicUrl } = options;
   checkCloud(options);
+  checkClusterOptions(options);
   checkDriftSchedule(options);
   if (memory && dataDir !== undefined)
     throw new Error('--memory keeps nothing on disk, so it cannot have a --data-dir.');

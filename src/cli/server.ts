@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { resolve } from 'node:path';
 import type { Keyring } from '../api/access/keyring.ts';
 import { cloudFormationService } from '../api/cloudformation.ts';
 import { Endpoints } from '../api/endpoints.ts';
@@ -10,18 +9,15 @@ import { Metrics } from '../api/operating/metrics.ts';
 import { ownEndpoint } from '../api/own/endpoint.ts';
 import { awsCatalog } from '../catalog/catalog.ts';
 import type { Backend } from '../features/backend.ts';
+import type { Storage } from '../model/storage.ts';
 import { FunctionRunner } from '../providers/functions/runner.ts';
 import { createSimulatedCloud } from '../providers/simulated/cloud.ts';
-import type { Runtime } from '../runtime/runtime.ts';
+import type { Scheduler } from '../runtime/scheduler.ts';
 import { systemClock as clock, systemEntropy as entropy } from '../runtime/system.ts';
-import type { Log } from '../store/log.ts';
-import { openLog, openMemoryLog } from '../store/open.ts';
-import { SqliteCloudStore } from '../store/sqlite-cloud-store.ts';
-import { SqliteStore } from '../store/sqlite-store.ts';
 import { assemble } from './assemble.ts';
 import { claimStore, type CloudRecord } from './cloud-record.ts';
-import { defaultDataFolder } from './data-folder.ts';
 import { estatePartsFor, startEstate } from './estate.ts';
+import { openFooting } from './footing.ts';
 import { listen, type Listeners } from './listeners.ts';
 import { knowingPrivateTypes } from './private-cloud-control.ts';
 import { announce, withdraw } from './running-server.ts';
@@ -34,7 +30,7 @@ export interface Server {
   readonly url: string;
   /**
    * Stops serving, once the requests under way are answered. Unfinished operations resume when a server next
-   * opens the same data folder.
+   * opens the same store.
    */
   close(): Promise<void>;
 }
@@ -50,7 +46,7 @@ async function keyringFrom(file: string): Promise<Keyring> {
   return new Keyring(readKeysFile(file), clock);
 }
 
-function watchStorage(storage: Log, runtime: Runtime, log: Logger): void {
+function watchStorage(storage: Storage, runtime: Scheduler, log: Logger): void {
   storage.onLoss((error) => {
     log('error', 'storage-failure', error.message);
     runtime.recover();
@@ -65,17 +61,18 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
   const log = loggerFor(logFormat, options.log);
   const keyring = options.accessKeys === undefined ? undefined : await keyringFrom(options.accessKeys);
   const estate = await estatePartsFor(options);
-  const folder = options.memory ? undefined : resolve(options.dataDir ?? defaultDataFolder());
-  const storage = folder === undefined ? openMemoryLog() : openLog(folder);
+  const { storage, embedded, schedule, obstacleToWork } = await openFooting(options, log);
+  const folder = embedded?.folder;
   const [admission, metrics] = [new Admission(), new Metrics()];
   let listeners: Listeners;
 
-  const cloudStore = new SqliteCloudStore(storage);
+  const { store, cloudStore } = storage;
   const cloudName = cloudNameIn(options);
+  const where = folder === undefined ? 'The database' : `The data folder ${folder}`;
   const claim = async (): Promise<CloudRecord> =>
-    folder === undefined ? { cloud: cloudName } : claimStore(cloudStore, folder, cloudName);
-  const record = await claim().catch((error: unknown) => {
-    storage.close();
+    options.memory ? { cloud: cloudName } : claimStore(cloudStore, where, cloudName);
+  const record = await claim().catch(async (error: unknown) => {
+    await storage.close();
     throw error;
   });
   const outside =
@@ -106,7 +103,8 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
   };
   const functions = options.runFunctions ? new FunctionRunner(runnerPorts) : undefined;
   const backend: Backend = assemble({
-    store: new SqliteStore(storage),
+    store,
+    schedule,
     cloud: outside?.cloud ?? simulated,
     clock,
     entropy,
@@ -131,12 +129,14 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
   const reset = async (): Promise<void> => {
     await runtime.stop();
     await functions?.reset();
-    storage.empty();
+    embedded?.log.empty();
     await runtime.resume();
     await startEstate(backend, log);
   };
   const token = randomUUID();
-  const controls = folder === undefined ? { reset } : { backupToken: token };
+  const backup =
+    folder === undefined ? undefined : { token, copyTo: (file: string) => embedded?.log.copyTo(file) };
+  const controls = { obstacleToWork, backup, reset: options.memory ? reset : undefined };
   const listener = requestListener({
     endpoints: new Endpoints(
       cloudFormationService(backend),
@@ -145,7 +145,7 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
     ),
     accounts: outside?.accounts,
     own: ownEndpoint(backend, { storage, admission, metrics, ...controls }, async () =>
-      (await import('./console.ts')).openConsole(backend, storage, keyring !== undefined),
+      (await import('./console.ts')).openConsole(backend, storage.changeFeed(), keyring !== undefined),
     ),
     keyring,
     admission,
@@ -157,7 +157,8 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
   try {
     listeners = await listen(options, listener);
   } catch (error) {
-    storage.close();
+    await runtime.stop();
+    await storage.close();
     throw error;
   }
   try {
@@ -165,9 +166,6 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
   } catch (error) {
     log('warn', 'storage-failure', `Backups need a restart: ${(error as Error).message}`);
   }
-  await runtime.resume();
-  await startEstate(backend, log);
-
   const shutDown = async (): Promise<void> => {
     // Work stops first, or a function would find the server gone and fail its resource for that.
     const stopped = runtime.stop().then(() => functions?.close());
@@ -177,8 +175,15 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
     await backend.serverless.close();
     await backend.validator.close();
     if (folder !== undefined) withdraw(folder);
-    storage.close();
+    await storage.close();
   };
+  try {
+    await runtime.resume();
+    await startEstate(backend, log);
+  } catch (error) {
+    await shutDown();
+    throw error;
+  }
   let closing: Promise<void> | undefined;
   return { url: listeners.url, close: () => (closing ??= shutDown()) };
 }

@@ -10,7 +10,7 @@ import type { ServerlessTranslator } from '../model/serverless.ts';
 import type { Store } from '../model/store.ts';
 import type { Validator } from '../model/validator.ts';
 import type { Revisions } from '../runtime/revisions.ts';
-import type { Runtime } from '../runtime/runtime.ts';
+import type { Scheduler } from '../runtime/scheduler.ts';
 
 /** What every use case works with. */
 export interface Backend {
@@ -20,7 +20,7 @@ export interface Backend {
   readonly clock: Clock;
   readonly entropy: Entropy;
   readonly revisions: Revisions;
-  readonly runtime: Runtime;
+  readonly runtime: Scheduler;
   readonly serverless: ServerlessTranslator;
   readonly validator: Validator;
   /** Present only where the user has allowed templates to run code. */

@@ -1,3 +1,5 @@
+import type { Write } from './store.ts';
+
 /** Says where to look again. It holds no row, so a listener reads what it needs as any other reader does. */
 export interface Changes {
   readonly stackIds: readonly string[];
@@ -41,6 +43,14 @@ export class PendingChanges {
     for (const stackId of stackIds) this.addStack(stackId);
     for (const table of tables) this.addTable(table);
     this.everything ||= everything;
+  }
+
+  addWrites(writes: readonly Write[]): void {
+    for (const { table, row } of writes) {
+      const stackId = table === 'stacks' ? row.id : (row as { stackId?: string }).stackId;
+      if (stackId !== undefined) this.addStack(stackId);
+      this.addTable(table);
+    }
   }
 
   take(): Changes {

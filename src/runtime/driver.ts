@@ -21,6 +21,8 @@ export interface DriverPorts {
   readonly tools: Tools;
   /** Whether what a call rests on must be on disk before it is made. */
   readonly syncBeforeCalls: boolean;
+  /** Told when nothing is left but to wait, until a time or for a message. */
+  readonly onRest?: (until: number | undefined) => void;
 }
 
 /** Drives one stack's operations: commits what the engine decides, then makes its calls. */
@@ -177,7 +179,10 @@ export class Driver {
   private async sleep(until: number | undefined): Promise<void> {
     const woken = new Promise<void>((resolve) => (this.wakeUp = resolve));
     const cancelTimer = until === undefined ? undefined : this.ports.clock.at(until, () => this.wake());
-    if (this.callsUnderWay.size + this.errands === 0) this.rest();
+    if (this.callsUnderWay.size + this.errands === 0) {
+      this.rest();
+      this.ports.onRest?.(until);
+    }
     await woken;
     cancelTimer?.();
     this.sliceStartedAt = performance.now();

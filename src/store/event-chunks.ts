@@ -1,9 +1,8 @@
 import type { Event } from '../model/event.ts';
 import type { Page, PageRequest } from '../model/store.ts';
-import { pack, unpack, type Chunk } from './event-packing.ts';
+import { chunksOf } from './event-packing.ts';
+import { pageOfEvents } from './event-paging.ts';
 import type { Log } from './log.ts';
-
-const CHUNK_SIZE = 100;
 
 const INSERT = 'INSERT INTO events (stackId, body) VALUES (?, ?)';
 const AFTER = 'SELECT seq, body FROM events WHERE stackId = ? AND seq >= ? ORDER BY seq LIMIT 1';
@@ -28,9 +27,7 @@ export class EventChunks {
   /** To be called within a write. */
   flush(): void {
     for (const [stackId, events] of this.unwritten) {
-      for (let from = 0; from < events.length; from += CHUNK_SIZE) {
-        this.log.statement(INSERT).run(stackId, JSON.stringify(pack(events.slice(from, from + CHUNK_SIZE))));
-      }
+      for (const body of chunksOf(events)) this.log.statement(INSERT).run(stackId, body);
     }
     this.forget();
   }
@@ -39,30 +36,10 @@ export class EventChunks {
     this.unwritten.clear();
   }
 
-  page(stackId: string, { limit, newestFirst = false, after }: PageRequest): Page<Event> {
-    const rows: Event[] = [];
-    let last: number | undefined;
-    for (const [position, event] of this.walk(stackId, newestFirst, after)) {
-      if (rows.length === limit) return { rows, next: last };
-      rows.push(event);
-      last = position;
-    }
-    return { rows };
-  }
-
-  /** Each event with its position, which is made of its chunk's number and its place in the chunk. */
-  private *walk(stackId: string, newestFirst: boolean, after?: number): Generator<[number, Event]> {
-    const direction = newestFirst ? -1 : 1;
-    const start = after ?? (newestFirst ? Number.MAX_SAFE_INTEGER : 0);
-    const statement = this.log.statement(newestFirst ? BEFORE : AFTER);
-    let found = statement.get(stackId, Math.floor(start / CHUNK_SIZE));
-    while (found) {
-      const seq = Number(found.seq);
-      const events = unpack(stackId, JSON.parse(String(found.body)) as Chunk);
-      const placed = events.map((event, at): [number, Event] => [seq * CHUNK_SIZE + at, event]);
-      if (newestFirst) placed.reverse();
-      yield* placed.filter(([position]) => (position - start) * direction > 0);
-      found = statement.get(stackId, seq + direction);
-    }
+  page(stackId: string, request: PageRequest): Promise<Page<Event>> {
+    return pageOfEvents(stackId, request, async (from, newestFirst) => {
+      const found = this.log.statement(newestFirst ? BEFORE : AFTER).all(stackId, from);
+      return found.map(({ seq, body }) => ({ seq: Number(seq), body: String(body) }));
+    });
   }
 }

@@ -1,5 +1,8 @@
 import type { Event } from '../model/event.ts';
 
+/** An event's position rests on this, so it can never be lowered. */
+export const CHUNK_SIZE = 100;
+
 type Value = string | number | null;
 
 /** One field of every event. Events repeat each other, so it holds each value once. */
@@ -21,7 +24,7 @@ interface Rows {
   readonly rows: readonly (readonly number[])[];
 }
 
-export type Chunk = Columns | Rows;
+type Chunk = Columns | Rows;
 
 function columnOf(events: readonly Event[], field: keyof Event): Column | undefined {
   const all = events.map((event) => (event[field] ?? null) as Value);
@@ -50,7 +53,7 @@ function fieldsOf(events: readonly Event[]): Set<keyof Event> {
   return fields as Set<keyof Event>;
 }
 
-export function pack(events: readonly Event[]): Chunk {
+function pack(events: readonly Event[]): Chunk {
   const columns: Record<string, Column> = {};
   for (const field of fieldsOf(events)) {
     const column = columnOf(events, field);
@@ -59,12 +62,21 @@ export function pack(events: readonly Event[]): Chunk {
   return { count: events.length, columns };
 }
 
+/** One stack's events, as the bodies of the rows that hold them. */
+export function chunksOf(events: readonly Event[]): string[] {
+  const bodies: string[] = [];
+  for (let from = 0; from < events.length; from += CHUNK_SIZE)
+    bodies.push(JSON.stringify(pack(events.slice(from, from + CHUNK_SIZE))));
+  return bodies;
+}
+
 function asColumns({ fields, values, rows }: Rows): Columns {
   const columns = fields.map((field, index) => [field, { values, at: rows.map((row) => row[index]) }]);
   return { count: rows.length, columns: Object.fromEntries(columns) as Columns['columns'] };
 }
 
-export function unpack(stackId: string, chunk: Chunk): Event[] {
+export function unpack(stackId: string, body: string): Event[] {
+  const chunk = JSON.parse(body) as Chunk;
   const { count, columns } = 'rows' in chunk ? asColumns(chunk) : chunk;
   const entries = Object.entries(columns);
   return Array.from({ length: count }, (_, index) => {

@@ -33,11 +33,7 @@ export class LocalChangeFeed implements ChangeFeed {
   }
 
   private note(writes: readonly Write[]): void {
-    for (const { table, row } of writes) {
-      const stackId = table === 'stacks' ? row.id : (row as { stackId?: string }).stackId;
-      if (stackId !== undefined) this.pending.addStack(stackId);
-      this.pending.addTable(table);
-    }
+    this.pending.addWrites(writes);
     this.schedule();
   }
 

@@ -65,7 +65,7 @@ export class SqliteStore implements Store {
   async page<T extends Table>(table: T, filter: Filter<T>, request: PageRequest): Promise<Page<Rows[T]>> {
     if (table !== 'events') return this.upToDate(table).page(filter, request) as Page<Rows[T]>;
     if (!this.events.isFlushed) this.log.write(() => this.events.flush());
-    return this.events.page((filter as Filter<'events'>).stackId ?? '', request) as Page<Rows[T]>;
+    return (await this.events.page((filter as Filter<'events'>).stackId ?? '', request)) as Page<Rows[T]>;
   }
 
   async count<T extends Table>(table: T, filter: Filter<T>): Promise<number> {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { uuid } from '../../src/runtime/uuid.ts';
-import { pack, unpack } from '../../src/store/event-packing.ts';
+import { chunksOf, unpack } from '../../src/store/event-packing.ts';
 
 const event = fc.record(
   {
@@ -18,7 +18,7 @@ const event = fc.record(
 
 test('events come out of a chunk as they went in', () => {
   const roundTrip = (events) => {
-    expect(unpack('stack', JSON.parse(JSON.stringify(pack(events))))).toEqual(events);
+    expect(chunksOf(events).flatMap((body) => unpack('stack', body))).toEqual(events);
   };
   fc.assert(fc.property(fc.array(event, { minLength: 1 }), roundTrip), { seed: 1, numRuns: 500 });
 });

@@ -3,7 +3,7 @@ import { jsonIn } from '../../catalog/schema/text.ts';
 import type { Backend } from '../../features/backend.ts';
 import { invalid } from '../../features/requests/refusals.ts';
 import { ApiError } from '../../model/service.ts';
-import type { Log } from '../../store/log.ts';
+import type { Storage } from '../../model/storage.ts';
 import { isJsonObject } from '../../template/json.ts';
 import { isSameSecret } from '../access/digests.ts';
 import type { Admission } from '../operating/admission.ts';
@@ -11,13 +11,15 @@ import type { Metrics, Sample } from '../operating/metrics.ts';
 import { BACKUP_PATH, HEALTH_PATH, METRICS_PATH, OWN_PREFIX, type OwnRoute } from './route.ts';
 
 export interface Controls {
-  readonly storage: Log;
+  readonly storage: Storage;
+  /** Why no new work can begin at present, although the store is well. */
+  readonly obstacleToWork?: () => Error | undefined;
   readonly admission: Admission;
   readonly metrics: Metrics;
   /** Given only for a server that keeps nothing on disk. */
   readonly reset?: () => Promise<void>;
-  /** Known only to those who can read the data folder. Absent if there is none. */
-  readonly backupToken?: string;
+  /** Given only with a data folder. The token is known only to those who can read that. */
+  readonly backup?: { readonly token: string; copyTo(file: string): void };
 }
 
 async function samplesOf({ store }: Backend, { storage, admission, metrics }: Controls): Promise<Sample[]> {
@@ -44,14 +46,14 @@ async function samplesOf({ store }: Backend, { storage, admission, metrics }: Co
       'Publishes that failed.',
       incidents['notification-failure'],
     ),
-    sample('formwork_store_writable', '1 while the store takes writes.', storage.failure ? 0 : 1),
-    sample('formwork_store_failures_total', 'Groups of writes that failed.', storage.lostGroups),
+    sample('formwork_store_writable', '1 while the store takes writes.', storage.failure() ? 0 : 1),
+    sample('formwork_store_failures_total', 'Groups of writes that failed.', storage.failureCount()),
     sample('process_resident_memory_bytes', 'Resident memory.', process.memoryUsage.rss()),
     sample('process_start_time_seconds', 'When the process began.', performance.timeOrigin / 1000),
   ];
 }
 
-function backupRoute({ storage, backupToken }: Controls): OwnRoute {
+function backupRoute({ backup }: Controls): OwnRoute {
   return {
     method: 'POST',
     path: BACKUP_PATH,
@@ -59,13 +61,13 @@ function backupRoute({ storage, backupToken }: Controls): OwnRoute {
     async handle(_backend, { body }) {
       const document = jsonIn(body.toString());
       const { token, file } = isJsonObject(document) ? document : {};
-      if (backupToken === undefined || typeof token !== 'string' || !isSameSecret(token, backupToken)) {
+      if (!backup || typeof token !== 'string' || !isSameSecret(token, backup.token)) {
         const message = "Run `formwork backup` on the server's machine, as the owner of its data folder.";
         throw new ApiError('AccessDenied', message, 403);
       }
       if (typeof file !== 'string' || !isAbsolute(file)) throw invalid('The file must be an absolute path.');
       try {
-        storage.copyTo(file);
+        backup.copyTo(file);
       } catch (error) {
         throw new ApiError('BackupFailed', (error as Error).message, 507);
       }
@@ -83,7 +85,8 @@ export function operatingRoutes(controls: Controls): OwnRoute[] {
       path: HEALTH_PATH,
       isOpen: true,
       async handle() {
-        if (storage.failure) throw new ApiError('ServiceUnavailable', storage.failure.message, 503);
+        const failure = storage.failure() ?? controls.obstacleToWork?.();
+        if (failure) throw new ApiError('ServiceUnavailable', failure.message, 503);
         return { status: 'ok' };
       },
     },

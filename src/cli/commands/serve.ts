@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import { wholeNumber } from '../arguments.ts';
+import type { MigrateOptions } from '../cluster/migrate.ts';
 import type { ServerOptions } from '../server.ts';
 
 export function addServe(program: Command): void {
@@ -10,6 +11,9 @@ export function addServe(program: Command): void {
     .option('--port <number>', 'port to listen on; 0 picks a free one', wholeNumber(0, 65_535), 4566)
     .option('--data-dir <folder>', "where stacks are kept (default: the platform's user data folder)")
     .option('--memory', 'keep nothing on disk; POST /_formwork/reset then empties the server')
+    .option('--database <url>', 'keep the store in PostgreSQL: postgres://USER@HOST:PORT/DATABASE')
+    .option('--temporal <host:port>', 'share the --database, and its work, with other servers')
+    .option('--temporal-namespace <name>', "Temporal's namespace (default: default)")
     .option('--cloud <kind>', 'where resources live: simulated, aws or a URL', 'simulated')
     .option('--cloud-control-only', 'on an outside cloud, send every type through Cloud Control')
     .option('--pace <ms>', 'how long each simulated resource operation takes', wholeNumber(0, 3_600_000), 0)
@@ -34,6 +38,16 @@ export function addServe(program: Command): void {
     .addHelpText('after', '\nExample:\n  formwork serve --memory --port 0 --pace 500')
     .action(async (options: ServerOptions) => {
       await (await import('../serve.ts')).serve(options);
+    });
+
+  program
+    .command('migrate')
+    .description("Copy a data folder's store, whole, into an empty PostgreSQL database.")
+    .requiredOption('--database <url>', 'where to: postgres://USER@HOST:PORT/DATABASE')
+    .option('--data-dir <folder>', "the folder to copy (default: the platform's user data folder)")
+    .addHelpText('after', '\nExample:\n  formwork migrate --database postgres://formwork@127.0.0.1/formwork')
+    .action(async (options: MigrateOptions) => {
+      console.log(await (await import('../cluster/migrate.ts')).migrateStore(options));
     });
 
   program

@@ -11,6 +11,8 @@ export interface JobDriverPorts {
   readonly advance: JobHandler;
   /** Arranges for `stackEnded` to be called, at once if the stack has no operation under way. */
   watch(driver: JobDriver, stackId: string): Promise<void>;
+  /** Told when nothing is left but to wait. */
+  readonly onRest?: (until: number | undefined) => void;
 }
 
 /** Advances one job until its row is gone, and sleeps in between. */
@@ -106,6 +108,7 @@ export class JobDriver {
     const woken = new Promise<void>((resolve) => (this.wakeUp = resolve));
     const cancelTimer = until === undefined ? undefined : this.ports.clock.at(until, () => this.wake());
     this.rest();
+    this.ports.onRest?.(until);
     await woken;
     cancelTimer?.();
   }

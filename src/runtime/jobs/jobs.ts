@@ -1,10 +1,9 @@
 import type { Clock } from '../../model/clock.ts';
 import type { Store } from '../../model/store.ts';
 import { readLastOperation } from '../records.ts';
+import { LONGEST_WAIT_FOR_REST_MS } from '../scheduler.ts';
 import type { JobHandler } from './advance.ts';
 import { JobDriver } from './job-driver.ts';
-
-const LONGEST_WAIT_FOR_REST_MS = 2000;
 
 export interface JobsPorts {
   readonly store: Store;
@@ -60,7 +59,7 @@ export class Jobs {
     const rest = async (): Promise<void> => {
       do {
         await driver.rested();
-        for (const stackId of [...driver.awaitedStacks]) await this.ports.stackRested(stackId);
+        for (const stackId of driver.awaitedStacks) await this.ports.stackRested(stackId);
       } while (!driver.isResting && performance.now() < giveUpAt);
     };
     let timer: NodeJS.Timeout | undefined;

@@ -7,12 +7,6 @@ export const FORMAT_1 = `
   CREATE INDEX stacks_by_place ON stacks (place);
   CREATE INDEX live_stacks_by_place ON stacks (livePlace);
   CREATE UNIQUE INDEX stacks_by_alias ON stacks (livePlace, alias) WHERE alias IS NOT NULL;
-  CREATE TRIGGER name_is_no_alias BEFORE INSERT ON stacks
-    WHEN EXISTS (SELECT 1 FROM stacks WHERE livePlace = NEW.livePlace AND alias = NEW.liveName)
-    BEGIN SELECT RAISE(ABORT, 'UNIQUE constraint failed: the name is an alias'); END;
-  CREATE TRIGGER alias_is_no_name BEFORE UPDATE OF alias ON stacks
-    WHEN NEW.alias IS NOT NULL AND EXISTS (SELECT 1 FROM stacks WHERE livePlace = NEW.livePlace AND liveName = NEW.alias)
-    BEGIN SELECT RAISE(ABORT, 'UNIQUE constraint failed: the alias is a name'); END;
 
   CREATE TABLE revisions (
     seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, version INTEGER NOT NULL, body TEXT NOT NULL
@@ -85,3 +79,12 @@ export const FORMAT_1 = `
   -- Empty, but while a store that was full is tried for room.
   CREATE TABLE probes (id INTEGER PRIMARY KEY, filler BLOB);
   `;
+
+export const FORMAT_1_SQLITE = `
+  CREATE TRIGGER name_is_no_alias BEFORE INSERT ON stacks
+    WHEN EXISTS (SELECT 1 FROM stacks WHERE livePlace = NEW.livePlace AND alias = NEW.liveName)
+    BEGIN SELECT RAISE(ABORT, 'UNIQUE constraint failed: the name is an alias'); END;
+  CREATE TRIGGER alias_is_no_name BEFORE UPDATE OF alias ON stacks
+    WHEN NEW.alias IS NOT NULL AND EXISTS (SELECT 1 FROM stacks WHERE livePlace = NEW.livePlace AND liveName = NEW.alias)
+    BEGIN SELECT RAISE(ABORT, 'UNIQUE constraint failed: the alias is a name'); END;
+`;

@@ -1,0 +1,121 @@
+import type { CloudItem, CloudScan, CloudStore, CloudWrite } from '../../model/cloud-store.ts';
+import type { Json } from '../../template/json.ts';
+import type { Change, Database, Result } from './database.ts';
+import { digestOf, withNul, withoutNul } from './text.ts';
+
+const LAST_CHARACTER = '\u{10FFFF}';
+
+/** The index holds only the beginning of each space and key, so each condition is put both ways. */
+const SCAN = `SELECT key, version, value FROM cloudItems
+  WHERE left(space, 200) = left($1, 200) AND space = $1
+    AND left(key, 400) BETWEEN left($2, 400) AND left($3, 400) AND key >= $2 AND key < $3
+    AND key IS DISTINCT FROM $4
+  ORDER BY left(key, 400), key LIMIT $5`;
+const SPACES = `SELECT DISTINCT space FROM cloudItems
+  WHERE left(space, 200) BETWEEN left($1, 200) AND left($2, 200) AND space >= $1 AND space < $2 ORDER BY space`;
+
+const GIVEN = `unnest($1::text[], $2::integer[], $3::text[], $4::text[], $5::text[], $6::bytea[])
+  AS given (path, version, space, key, value, bytes)`;
+const INSERT = `INSERT INTO cloudItems AS stored (path, space, key, version, value, bytes)
+  SELECT path, space, key, 1, value, bytes FROM ${GIVEN}`;
+const IS_GIVEN = 'stored.path = given.path';
+const AT_VERSION = `${IS_GIVEN} AND stored.version = given.version`;
+
+/** Each with how many rows it must touch for every write, where that matters. */
+const KINDS = {
+  insert: { sql: `${INSERT} RETURNING 1` },
+  overwrite: {
+    sql: `${INSERT} ON CONFLICT (path)
+      DO UPDATE SET version = stored.version + 1, value = excluded.value, bytes = excluded.bytes RETURNING 1`,
+  },
+  update: {
+    sql: `UPDATE cloudItems stored SET version = stored.version + 1, value = given.value, bytes = given.bytes
+      FROM ${GIVEN} WHERE ${AT_VERSION} RETURNING 1`,
+    touches: 1,
+  },
+  discard: { sql: `DELETE FROM cloudItems stored USING ${GIVEN} WHERE ${IS_GIVEN} RETURNING 1` },
+  remove: { sql: `DELETE FROM cloudItems stored USING ${GIVEN} WHERE ${AT_VERSION} RETURNING 1`, touches: 1 },
+  requireAbsent: { sql: `SELECT 1 FROM cloudItems stored, ${GIVEN} WHERE ${IS_GIVEN}`, touches: 0 },
+} satisfies Record<string, Kind>;
+
+interface Kind {
+  readonly sql: string;
+  readonly touches?: number;
+}
+
+export function pathOf(space: string, key: string): string {
+  return digestOf(JSON.stringify([space, key]));
+}
+
+function kindOf({ expectedVersion, value }: CloudWrite): Kind {
+  if (expectedVersion === undefined) return value === undefined ? KINDS.discard : KINDS.overwrite;
+  if (expectedVersion === 0) return value === undefined ? KINDS.requireAbsent : KINDS.insert;
+  return value === undefined ? KINDS.remove : KINDS.update;
+}
+
+function changeOf({ sql, touches }: Kind, writes: readonly CloudWrite[]): Change {
+  const values = [
+    writes.map(({ space, key }) => pathOf(space, key)),
+    writes.map(({ expectedVersion }) => expectedVersion),
+    writes.map(({ space }) => withoutNul(space)),
+    writes.map(({ key }) => withoutNul(key)),
+    writes.map(({ value }) => JSON.stringify(value)),
+    writes.map(({ bytes }) => bytes && Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)),
+  ];
+  if (touches === undefined) return { sql, values };
+  return { sql, values, expected: touches * writes.length };
+}
+
+/** Neighbours of one kind make one change. */
+function changesFor(writes: readonly CloudWrite[]): Change[] {
+  const runs: { kind: Kind; writes: CloudWrite[] }[] = [];
+  for (const write of writes) {
+    const [kind, last] = [kindOf(write), runs.at(-1)];
+    if (last?.kind === kind) last.writes.push(write);
+    else runs.push({ kind, writes: [write] });
+  }
+  return runs.map((run) => changeOf(run.kind, run.writes));
+}
+
+function itemOf({ key, version, value }: Result): CloudItem {
+  return {
+    key: withNul(key as string),
+    version: Number(version),
+    value: JSON.parse(value as string) as Json,
+  };
+}
+
+export class PostgresCloudStore implements CloudStore {
+  constructor(
+    private readonly database: Database,
+    private readonly apply: (changes: readonly Change[]) => Promise<unknown>,
+  ) {}
+
+  async get(space: string, key: string): Promise<CloudItem | undefined> {
+    const sql = 'SELECT key, version, value FROM cloudItems WHERE path = $1';
+    return (await this.database.query(sql, [pathOf(space, key)])).map(itemOf)[0];
+  }
+
+  async bytes(space: string, key: string): Promise<Uint8Array | undefined> {
+    const [found] = await this.database.query('SELECT bytes FROM cloudItems WHERE path = $1', [
+      pathOf(space, key),
+    ]);
+    return found && ((found.bytes as Buffer | null) ?? new Uint8Array());
+  }
+
+  async scan(space: string, { prefix = '', after, limit }: CloudScan): Promise<CloudItem[]> {
+    const resumes = after !== undefined && Buffer.compare(Buffer.from(after), Buffer.from(prefix)) > 0;
+    const bounds = [space, resumes ? after : prefix, prefix + LAST_CHARACTER].map(withoutNul);
+    const passed = after === undefined ? null : withoutNul(after);
+    return (await this.database.query(SCAN, [...bounds, passed, limit])).map(itemOf);
+  }
+
+  async spaces(prefix: string): Promise<string[]> {
+    const found = await this.database.query(SPACES, [prefix, prefix + LAST_CHARACTER].map(withoutNul));
+    return found.map(({ space }) => withNul(space as string));
+  }
+
+  async commit(writes: readonly CloudWrite[]): Promise<void> {
+    if (writes.length > 0) await this.apply(changesFor(writes));
+  }
+}

@@ -75,7 +75,10 @@ export function removalOf(
     if (instance.settled?.walk === run.walk) return instance.settled.failed ? 'failed' : 'done';
     if (children.some((child) => child.id === id)) startConclude(run, instance);
     else remove(run, instance);
-    return run.holdings.find(id) ? 'waiting' : 'done';
+    const left = run.holdings.find(id);
+    if (!left) return 'done';
+    // A hook's refusal settles it at once, with no step to wait for.
+    return !left.step && left.settled?.walk === run.walk ? 'failed' : 'waiting';
   };
   return new Traversal(run, reversed(graphOf(leaving, children)), visit);
 }

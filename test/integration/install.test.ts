@@ -89,6 +89,7 @@ test('installed from a packed tarball, it deploys a stack and exports its librar
   );
   const formwork = (...args) => run(folder, join(folder, 'node_modules', '.bin', 'formwork'), ...args);
   expect(formwork('plan', ...examples, '--allow', 'PaymentsDb')).toContain('1 to replace');
+  expect(formwork('lint', examples[0])).toContain('in 1 template');
   expect(formwork('rehearse', examples[0], examples[0])).toMatch(/no.changes/i);
 });
 

@@ -14,8 +14,9 @@ import { readOutline } from '../../template/read-template.ts';
 import type { Client } from '../client/connect.ts';
 import { allPages, requireStack } from '../client/stacks.ts';
 import { EventFeed } from './event-feed.ts';
+import { REFUSED_BY_HOOKS } from './hook-events.ts';
 import { pause, watch, type Ending } from './progress.ts';
-import { validationFailures } from './root-cause.ts';
+import { hookFailures, validationFailures } from './root-cause.ts';
 import type { Terminal } from './terminal.ts';
 import { Uploader } from './upload.ts';
 
@@ -107,9 +108,11 @@ export async function submit(
   const isEmpty = Status === 'FAILED' && NO_CHANGES.test(reason);
   const submitted = { id, stackId, ownsStack, changes, isEmpty, failures: [] };
   if (Status === 'CREATE_COMPLETE' || isEmpty) return submitted;
-  const found = reason.includes('DescribeEvents')
-    ? await validationFailures(client, { ChangeSetName: id, StackName: stackId })
-    : [];
+  const address = { ChangeSetName: id, StackName: stackId };
+  const found = [
+    ...(reason.includes('DescribeEvents') ? await validationFailures(client, address) : []),
+    ...(reason.startsWith(REFUSED_BY_HOOKS) ? await hookFailures(client, address) : []),
+  ];
   return { ...submitted, failures: found.length > 0 ? found : [{ reason }] };
 }
 

@@ -1,6 +1,7 @@
 import type { StackEvent } from '@aws-sdk/client-cloudformation';
 import { STACK_TYPE } from '../../model/stack.ts';
 import type { Client } from '../client/connect.ts';
+import { hookNewsIn, type HookNews } from './hook-events.ts';
 
 /** An event as the commands report it. This is a public format. */
 export interface TreeEvent {
@@ -12,6 +13,8 @@ export interface TreeEvent {
   readonly reason?: string;
   readonly physicalId?: string;
   readonly stackId: string;
+  /** Present where it reports on a hook. */
+  readonly hook?: HookNews;
 }
 
 /** Says, going back in time, where the events that are wanted end. */
@@ -60,8 +63,14 @@ export class EventFeed {
       if (child.isBusy || isLast) queues.set(childId, await child.next(isLast));
     }
     const merged = interleaved(own, queues);
-    // What a nested stack says of itself, its parent says too.
-    return this.path === undefined ? merged : merged.filter((event) => !isOwnEvent(event));
+    // What a nested stack says of itself, its parent says too, but for what its hooks say.
+    return this.path === undefined ? merged : merged.filter((event) => !isOwnEvent(event) || event.hook);
+  }
+
+  /** A nested stack goes by its place in its parent, not by the name that was made up for it. */
+  private pathOf({ LogicalResourceId = '', PhysicalResourceId }: StackEvent): string {
+    if (this.path === undefined) return LogicalResourceId;
+    return PhysicalResourceId === this.stackId ? this.path : `${this.path}/${LogicalResourceId}`;
   }
 
   private notice(event: TreeEvent): void {
@@ -99,12 +108,13 @@ export class EventFeed {
     if (latest) this.boundary = ({ EventId }) => EventId === latest.EventId;
     return found.toReversed().map((event) => ({
       time: event.Timestamp ?? new Date(0),
-      logicalId: [this.path, event.LogicalResourceId].filter(Boolean).join('/'),
+      logicalId: this.pathOf(event),
       type: event.ResourceType ?? '',
       status: event.ResourceStatus ?? '',
       reason: event.ResourceStatusReason,
       physicalId: event.PhysicalResourceId || undefined,
       stackId: this.stackId,
+      hook: hookNewsIn(event),
     }));
   }
 }

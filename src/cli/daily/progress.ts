@@ -5,6 +5,7 @@ import type { Client } from '../client/connect.ts';
 import { requireStack } from '../client/stacks.ts';
 import { plain } from '../plan/output/plain.ts';
 import type { EventFeed, TreeEvent } from './event-feed.ts';
+import { hasFailed, hookSentence } from './hook-events.ts';
 import { paintStatus, type Palette, type Terminal } from './terminal.ts';
 
 /** Wide enough for every status but the two of a cleanup. */
@@ -25,12 +26,12 @@ export function isBusy({ StackStatus }: Stack): boolean {
 }
 
 export function eventLine(
-  { time, status, logicalId, reason }: TreeEvent,
+  { time, status, logicalId, hook, reason = hook && hookSentence(hook) }: TreeEvent,
   palette: Palette,
   shownTime = time.toISOString().slice(11, 19),
 ): string {
   const padding = ' '.repeat(Math.max(0, STATUS_WIDTH - status.length));
-  const paint = status.endsWith('_FAILED') ? palette.red : palette.dim;
+  const paint = (hook?.status ?? status).endsWith('_FAILED') ? palette.red : palette.dim;
   const explanation = reason ? `  ${paint(plain(reason))}` : '';
   return `${palette.dim(shownTime)}  ${paintStatus(status, palette)}${padding}  ${plain(logicalId)}${explanation}`;
 }
@@ -69,7 +70,9 @@ export async function watch(
   process.once('SIGINT', leave);
   try {
     return await follow(client, stack.StackId ?? '', feed, (events) => {
-      const news = events.filter(({ reason }) => reason !== 'Resource creation Initiated');
+      const news = events.filter(({ reason, hook }) =>
+        hook ? hasFailed(hook) : reason !== 'Resource creation Initiated',
+      );
       terminal.say(news.map((event) => eventLine(event, terminal.palette)));
     });
   } finally {

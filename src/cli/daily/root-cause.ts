@@ -2,7 +2,8 @@ import type { DescribeEventsInput } from '@aws-sdk/client-cloudformation';
 import { resourceFailures, type Failure } from '../../features/stacks/failures.ts';
 import type { Client } from '../client/connect.ts';
 import { plain } from '../plan/output/plain.ts';
-import { isOwnEvent } from './event-feed.ts';
+import { isOwnEvent, type TreeEvent } from './event-feed.ts';
+import { hookNewsIn, hookSentence, isRefusal, REFUSED_BY_HOOKS } from './hook-events.ts';
 import type { Ending } from './progress.ts';
 import type { Palette } from './terminal.ts';
 
@@ -19,7 +20,32 @@ export async function validationFailures(
   }));
 }
 
-export async function failuresOf(client: Client, { stack, events }: Ending): Promise<Failure[]> {
+/** What hooks have against a change set. Its status reason only names them. */
+export async function hookFailures(
+  { cloudFormation }: Client,
+  input: DescribeEventsInput,
+): Promise<Failure[]> {
+  const { OperationEvents = [] } = await cloudFormation.describeEvents(input);
+  const refusals = OperationEvents.toReversed().map(hookNewsIn).filter(isRefusal);
+  return refusals.map((hook) => ({ reason: hookSentence(hook) }));
+}
+
+/** Puts each hook's refusal, with its reason, in the place of the failure that only names the hook. */
+function withRefusalsAsFailures(events: readonly TreeEvent[]): readonly TreeEvent[] {
+  if (!events.some(({ hook }) => isRefusal(hook))) return events;
+  return events
+    .filter(({ reason }) => !reason?.startsWith(REFUSED_BY_HOOKS))
+    .map((event) => {
+      const { hook } = event;
+      return isRefusal(hook)
+        ? { ...event, physicalId: hook.name, status: hook.status, reason: hookSentence(hook) }
+        : event;
+    });
+}
+
+export async function failuresOf(client: Client, ending: Ending): Promise<Failure[]> {
+  const { stack } = ending;
+  const events = withRefusalsAsFailures(ending.events);
   const OperationId = stack.LastOperations?.[0]?.OperationId;
   if (stack.DetailedStatus === 'VALIDATION_FAILED' && OperationId) {
     const found = await validationFailures(client, { StackName: stack.StackId, OperationId });

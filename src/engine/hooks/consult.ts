@@ -1,6 +1,6 @@
 import { coerceProperties } from '../../catalog/schema/coerce.ts';
 import type { ActiveHook, HookAction, HookTarget } from '../../model/hook.ts';
-import { isHeld, type Declaration, type Instance } from '../../model/instance.ts';
+import type { Declaration, Instance } from '../../model/instance.ts';
 import { isScalar, type Json, type JsonObject } from '../../template/json.ts';
 import { withoutSecrets } from '../../template/masking.ts';
 import type { Run } from '../run.ts';
@@ -33,7 +33,7 @@ function competent(run: Run, target: HookTarget, instance?: Instance): ActiveHoo
 
 /** Those that judge the delete of a stack with these resources. A hook does not judge its own removal. */
 export function hooksBeside(instances: readonly Instance[], hooks: readonly ActiveHook[]): ActiveHook[] {
-  return hooks.filter((hook) => !instances.some((instance) => isHeld(instance) && setsUp(instance, hook)));
+  return hooks.filter((hook) => !instances.some((instance) => setsUp(instance, hook)));
 }
 
 /** The hooks of an operation that a nested stack is asked for. Rollbacks and cleanups have none. */

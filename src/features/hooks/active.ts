@@ -3,8 +3,9 @@ import type { Order } from '../../engine/begin.ts';
 import { hooksBeside } from '../../engine/hooks/consult.ts';
 import { textsAt } from '../../engine/hooks/targeting.ts';
 import type { ActiveHook } from '../../model/hook.ts';
+import { isHeld, type Instance } from '../../model/instance.ts';
 import { defaultVersionArnOf, hookSettingsIn, type RegistryType } from '../../model/registry.ts';
-import type { Stack } from '../../model/stack.ts';
+import { STACK_TYPE, type Stack } from '../../model/stack.ts';
 import { placeKey, type Store } from '../../model/store.ts';
 import type { Place } from '../../template/place.ts';
 
@@ -34,6 +35,14 @@ export async function activeHooks(store: Store, place: Place): Promise<ActiveHoo
   return types.length === 0 ? undefined : Promise.all(types.map((type) => activeHook(store, type)));
 }
 
+async function instancesInTree(store: Store, stackId: string): Promise<Instance[]> {
+  const instances = (await store.find('instances', { stackId })).filter(isHeld);
+  const childIds = instances.flatMap(({ type, identity }) =>
+    type === STACK_TYPE && identity ? [identity.identifier] : [],
+  );
+  return [...instances, ...(await Promise.all(childIds.map((id) => instancesInTree(store, id)))).flat()];
+}
+
 /** The hooks that an operation is to ask. A rollback asks none: it returns to what they have accepted. */
 export async function hooksOfOperation(
   store: Store,
@@ -43,5 +52,5 @@ export async function hooksOfOperation(
   if (type === 'ROLLBACK' || type === 'CONTINUE_ROLLBACK') return undefined;
   const hooks = await activeHooks(store, stack.place);
   if (!hooks || type !== 'DELETE_STACK') return hooks;
-  return hooksBeside(await store.find('instances', { stackId: stack.id }), hooks);
+  return hooksBeside(await instancesInTree(store, stack.id), hooks);
 }

@@ -24,15 +24,17 @@ export async function advanceChangeSetHooks(backend: Backend, advance: Advance):
   const results = await store.find('hookResults', { askedBy: changeSet.id });
   const at = nextCallAt(results);
   if (at === undefined) {
-    const judged = revised(changeSet, { awaitedHooks: undefined, failure: refusalBy(results) });
-    return advance.finish([put('changeSets', judged)]);
+    const ended = revised(changeSet, { awaitedHooks: undefined, failure: refusalBy(results) });
+    return advance.finish([put('changeSets', ended)]);
   }
   if (at > backend.clock.now()) return { at };
 
   const invocations = results.flatMap((result) =>
     hooks.filter(({ arn }) => arn === result.hook.arn).map((hook) => ({ hook, result })),
   );
-  const { parameters } = await revisions.revision(changeSet.revisionId);
+  const revisionIds = new Set(results.flatMap(({ target }) => target.revisionId ?? []));
+  const judged = await Promise.all([...revisionIds].map((id) => revisions.revision(id)));
+  const parameters = judged.flatMap((revision) => revision.parameters);
   await store.synced();
   const calls = advanceResults(backend, invocations, (text) => withoutSecrets(text, parameters));
   const changed = await unlessAborted(advance.signal, calls);

@@ -27,16 +27,28 @@ async function prefixOf(backend: Backend, stack: Stack): Promise<{ root: Stack; 
   return { root, prefix: `${prefix}${instance?.logicalId}/` };
 }
 
-/** What a stack may hold: its stable revision, and those that have since failed with rollback off. */
-async function baselinesOf({ store }: Backend, stack: Stack, { askedBy }: HookResult): Promise<string[]> {
-  const baselines = stack.stable ? [stack.stable.revisionId] : [];
+/** The revisions that have failed with rollback off since the stack was last stable. It may hold parts of each. */
+async function failedRevisionsOf(
+  { store }: Backend,
+  stack: Stack,
+  { askedBy }: HookResult,
+): Promise<string[]> {
+  const failed: string[] = [];
   for (const operation of (await store.find('operations', { stackId: stack.id })).toReversed()) {
     if (operation.id === askedBy) continue;
     if (operation.succeeded) break;
     if (operation.onFailure === 'keep' && operation.revisionId !== undefined)
-      baselines.push(operation.revisionId);
+      failed.push(operation.revisionId);
   }
-  return baselines;
+  return failed;
+}
+
+async function touchedSinceStable({ store }: Backend, { id, epoch }: Stack): Promise<Set<string>> {
+  const touched = (await store.find('instances', { stackId: id })).filter(
+    ({ identity, addedIn, stable, attempted }) =>
+      identity && (addedIn === epoch || stable?.epoch === epoch || attempted),
+  );
+  return new Set(touched.map(({ logicalId }) => logicalId));
 }
 
 async function outsideOf({ store }: Backend, { askedBy, target }: HookResult): Promise<OutsideValues> {
@@ -85,13 +97,19 @@ async function dangersOf(
     transform: (request) => transformOffline(request, async () => backend.serverless),
   };
   const outside = await outsideOf(backend, result);
-  const dangers = new Map<string, Danger>();
-  for (const fromRevisionId of await baselinesOf(backend, stack, result)) {
-    if ((await backend.revisions.revision(fromRevisionId)).failure !== undefined) continue;
+  const dangersFrom = async (fromRevisionId: string): Promise<Danger[]> => {
+    if ((await backend.revisions.revision(fromRevisionId)).failure !== undefined) return [];
     const inputs = await planInputsFor(backend, { stack, fromRevisionId, toRevisionId, outside });
-    for (const danger of dangersIn(await makePlan(inputs, tools), prefix)) dangers.set(danger.path, danger);
+    return dangersIn(await makePlan(inputs, tools), prefix);
+  };
+  const dangers = stack.stable ? await dangersFrom(stack.stable.revisionId) : [];
+  for (const revisionId of await failedRevisionsOf(backend, stack, result)) {
+    const reached = await touchedSinceStable(backend, stack);
+    const wasReached = ({ path }: Danger): boolean =>
+      reached.has(path.slice(prefix.length).split('/')[0] ?? '');
+    dangers.push(...(await dangersFrom(revisionId)).filter(wasReached));
   }
-  return [...dangers.values()];
+  return [...new Map(dangers.map((danger) => [danger.path, danger])).values()];
 }
 
 /**

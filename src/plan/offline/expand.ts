@@ -48,7 +48,8 @@ function blueprintOf(
   const scope = scopeOf(template, contextOf(planning), values);
   if (call.isProposed) checkRules(scope, new Map());
   const { previous } = call;
-  if (!previous || !isSameScope(scope, previous.scope)) return drawBlueprint(scope, {});
+  const readsTheSame = sameValue(call.source.outside, previous?.source.outside);
+  if (!previous || !readsTheSame || !isSameScope(scope, previous.scope)) return drawBlueprint(scope, {});
   return drawBlueprint(scope, {}, (definition) => {
     const sketch = previous.resources.get(definition.logicalId)?.sketch;
     return sketch && JSON.stringify(sketch.definition) === JSON.stringify(definition) ? sketch : undefined;

@@ -77,6 +77,28 @@ const OPERATIONS = {
   ValidateTemplate: validateTemplate,
   ...lazily(() => import('../features/hooks/results.ts'), ['listHookResults', 'getHookResult']),
   ...lazily(() => import('../features/hooks/change-set-hooks.ts'), ['describeChangeSetHooks']),
+  ...lazily(() => import('../features/refactor/create.ts'), ['createStackRefactor']),
+  ...lazily(() => import('../features/refactor/execute.ts'), ['executeStackRefactor']),
+  ...lazily(
+    () => import('../features/refactor/describe.ts'),
+    ['describeStackRefactor', 'listStackRefactors', 'listStackRefactorActions'],
+  ),
+  ...lazily(
+    () => import('../features/generator/scans.ts'),
+    ['startResourceScan', 'describeResourceScan', 'listResourceScans'],
+  ),
+  ...lazily(
+    () => import('../features/generator/scanned.ts'),
+    ['listResourceScanResources', 'listResourceScanRelatedResources'],
+  ),
+  ...lazily(
+    () => import('../features/generator/edit-templates.ts'),
+    ['createGeneratedTemplate', 'updateGeneratedTemplate', 'deleteGeneratedTemplate'],
+  ),
+  ...lazily(
+    () => import('../features/generator/describe-templates.ts'),
+    ['describeGeneratedTemplate', 'getGeneratedTemplate', 'listGeneratedTemplates'],
+  ),
   ...lazily(() => import('../features/drift/detect.ts'), ['detectStackDrift', 'detectStackResourceDrift']),
   ...lazily(
     () => import('../features/drift/results.ts'),

@@ -25,7 +25,7 @@ function rootIdOf({ stack }: Run): string {
   return stack.rootId ?? stack.id;
 }
 
-function flawIn({ exportName, value }: Offer): string | undefined {
+export function flawIn({ exportName, value }: Offer): string | undefined {
   if (typeof exportName !== 'string') return undefined;
   if (!/^[\x20-\x7e]{1,255}$/.test(exportName))
     return `The export name "${exportName}" must be 1 to 255 plain characters`;

@@ -8,6 +8,9 @@ export type JobWork = (backend: Backend, advance: Advance) => Promise<Next>;
 
 /** The work of each kind of job, loaded when first needed. Kinds are stored, so none is ever renamed. */
 const JOB_KINDS: Readonly<Record<string, () => Promise<JobWork>>> = {
+  refactor: async () => (await import('./refactor/job.ts')).advanceRefactor,
+  scan: async () => (await import('./generator/scan-job.ts')).advanceScan,
+  'generated-template': async () => (await import('./generator/template-job.ts')).advanceTemplate,
   'drift-schedule': async () => (await import('./drift/schedule.ts')).advanceDriftSchedule,
   'drift-webhook': async () => (await import('./drift/announce.ts')).announceDrift,
   notification: async () => (await import('./notifications/publish.ts')).publishNotices,

@@ -48,6 +48,8 @@ export interface Cloud {
   canSnapshot?(type: string): boolean;
   /** The state of a metric or composite alarm. Absent if there is no such alarm. */
   alarmState(place: Place, arn: string): Promise<AlarmState | undefined>;
+  /** The types of which it may hold any, where it can tell that without being asked about each. */
+  typesInUse?(): Promise<ReadonlySet<string>>;
   /** Whether deleting the resource would be refused because it is not empty. */
   holdsContent(address: ResourceAddress): Promise<boolean>;
 }

@@ -44,6 +44,8 @@ export interface ResourceAddress {
   readonly identifier: string;
   /** In a read: what a template says of it. A provider may leave out costly settings that are not among these. */
   readonly declared?: JsonObject;
+  /** In a read: no setting may be left out. */
+  readonly inFull?: boolean;
 }
 
 interface Mutation {
@@ -78,6 +80,8 @@ export interface UpdateRequest extends Mutation, ResourceAddress {
   readonly updatePolicy?: JsonObject;
   /** Set when this call undoes an update, which some services treat differently. */
   readonly rollingBack: boolean;
+  /** Set where only the owner has changed. `properties` are then `previous`, and nothing but tags may be touched. */
+  readonly onlyTags?: boolean;
 }
 
 export interface DeleteRequest extends Mutation, ResourceAddress {

@@ -116,8 +116,9 @@ export class Driver {
 
   private async load(): Promise<RunRecords | undefined> {
     const last = await readLastOperation(this.ports.store, this.stackId);
-    // A nested operation is its root's to drive.
-    if (!last || last.operation.phase === 'done' || last.operation.nested) return undefined;
+    // A nested operation is its root's to drive, and a refactor's is its job's.
+    if (!last || last.operation.phase === 'done' || last.operation.nested || last.operation.refactorId)
+      return undefined;
     return readRecords(this.ports, last.stack, last.operation);
   }
 

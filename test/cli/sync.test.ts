@@ -156,18 +156,22 @@ test('holds a commit that will fail, and one that cannot be foreseen', async () 
 
   const s3 = await client.s3();
   await s3.createBucket({ Bucket: 'published' });
-  await s3.putObject({
-    Bucket: 'published',
-    Key: 'child',
-    Body: JSON.stringify(template({ Jobs: queue() })),
-  });
-  const uploaded = 'https://published.s3.amazonaws.com/child';
-  commit(app({ Setting: parameter('a', '/name'), Child: nestedStack(uploaded) }));
+  const publish = async (Key) => {
+    await s3.putObject({ Bucket: 'published', Key, Body: JSON.stringify(template({ [Key]: queue() })) });
+    commit(
+      app({
+        Setting: parameter('a', '/name'),
+        Child: nestedStack(`https://published.s3.amazonaws.com/${Key}`),
+      }),
+    );
+  };
+  await publish('Jobs');
+  await publish('Mail');
   expect(await sync()).toMatchObject({
     status: 2,
     out: expect.stringContaining('Not all of it can be foreseen'),
   });
-  expect(await updates()).toBe(0);
+  expect(await updates()).toBe(1);
 });
 
 test('the deployment file sets parameters and tags, and only the files of the stack count', async () => {

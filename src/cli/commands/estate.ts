@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
+import type { AdoptOptions } from '../adopt/options.ts';
 import { addClientOptions } from '../client/options.ts';
+import { addParameterOptions } from '../plan/input/options.ts';
 import type { SyncOptions } from '../sync/command.ts';
 import { withReport, withSubmission } from './daily.ts';
 
@@ -28,6 +30,28 @@ function addSync(program: Command): void {
   });
 }
 
+function addAdopt(program: Command): void {
+  const command = program
+    .command('adopt')
+    .description('Write a template for resources that belong to no stack, and import them.')
+    .option('--type <types...>', 'only these types, such as AWS::S3::Bucket or AWS::SQS::*')
+    .option('--id <identifiers...>', 'only the resources with these identifiers')
+    .option('--tag <key[=value]...>', 'only resources with all of these tags')
+    .option('--related', 'also what they refer to and what refers to them, however indirectly')
+    .option('-o, --output <file>', 'the template; JSON if it ends in .json (default: STACK.yaml)')
+    .option('--overwrite', 'replace that file if it exists')
+    .option('--no-import', 'stop once it is written')
+    .option('--resume', 'import the template that was written before, with your edits');
+  withReport(
+    addClientOptions(addParameterOptions(withSubmission(command))),
+    ['adopt --stack shop --tag app=shop --related', 'adopt --stack files --type AWS::S3::Bucket --no-import'],
+    '0 done, 1 bad input or nothing to adopt, 2 values are needed or there is drift, 3 the import failed',
+  ).action(async (options: AdoptOptions) => {
+    process.exitCode = await (await import('../adopt/command.ts')).adopt(options);
+  });
+}
+
 export function addEstate(program: Command): void {
   addSync(program);
+  addAdopt(program);
 }

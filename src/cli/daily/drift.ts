@@ -105,8 +105,19 @@ function reportLines(
   return [...lines, ...problems.map((problem) => plain(`The detection failed: ${problem}`))];
 }
 
-export async function drift(name: string, options: ClientOptions & FormatOptions): Promise<number> {
-  const client = await connect(options);
+export interface DriftCheck {
+  readonly report: {
+    stackName: string;
+    drifted: boolean;
+    resources: readonly Checked[];
+    problems: readonly string[];
+  };
+  readonly lines: readonly string[];
+  /** The exit status. */
+  readonly status: number;
+}
+
+export async function checkDrift(client: Client, name: string, palette: Palette): Promise<DriftCheck> {
   const { StackId: stackId = '', StackName: stackName = '' } = await requireStack(client, name);
   const tree = await resourcesUnder(client, stackId);
   const results = new Map<string, Result>();
@@ -120,9 +131,18 @@ export async function drift(name: string, options: ClientOptions & FormatOptions
     .map((resource) => ({ ...resource, ...(results.get(resource.logicalId) ?? UNCHECKED) }));
 
   const drifted = resources.some(hasDrifted);
+  const quiet = problems.length > 0 ? EXIT.failed : EXIT.done;
+  return {
+    report: { stackName, drifted, resources, problems },
+    lines: reportLines(stackName, resources, problems, palette),
+    status: drifted ? EXIT.danger : quiet,
+  };
+}
+
+export async function drift(name: string, options: ClientOptions & FormatOptions): Promise<number> {
   const terminal = new Terminal(options);
-  if (options.format === 'json') printJson({ formatVersion: 1, stackName, drifted, resources, problems });
-  else terminal.say(reportLines(stackName, resources, problems, terminal.palette));
-  if (drifted) return EXIT.danger;
-  return problems.length > 0 ? EXIT.failed : EXIT.done;
+  const { report, lines, status } = await checkDrift(await connect(options), name, terminal.palette);
+  if (options.format === 'json') printJson({ formatVersion: 1, ...report });
+  else terminal.say(lines);
+  return status;
 }

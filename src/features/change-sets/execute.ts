@@ -5,6 +5,7 @@ import { put } from '../../model/store.ts';
 import type { Backend } from '../backend.ts';
 import { forgetDrift } from '../drift/results.ts';
 import { adoptionsOf, objectionToAdopting } from '../import/adoptions.ts';
+import { claiming } from '../import/claims.ts';
 import { reclaiming } from '../orphans/ledger.ts';
 import { invalid } from '../requests/refusals.ts';
 import { onFailureOf } from '../stacks/create.ts';
@@ -68,6 +69,7 @@ export async function executeChangeSet(
 
   // Another stack may have taken one of these in since the change set was made.
   const adoptions = adoptionsOf(changeSet, stack);
+  const claims = await claiming(backend, adoptions);
   const objection = await objectionToAdopting(backend, adoptions);
   if (objection) throw invalid(objection);
   const reclaims = await reclaiming(backend, adoptions);
@@ -104,6 +106,7 @@ export async function executeChangeSet(
     (operation) => [
       put('changeSets', revised(changeSet, { operationId: operation.id })),
       ...discarded.flat(),
+      ...claims(operation.id),
       ...reclaims(operation.id),
       ...outdatedDrift,
     ],

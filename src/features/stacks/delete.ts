@@ -49,7 +49,7 @@ export async function deleteStack(
   await checkUnprotected(backend, stack);
   const last = await lastOperationOf(backend, stack);
   const overtaken = last?.phase === 'done' ? undefined : last;
-  const canOvertake = stack.status === 'CREATE_IN_PROGRESS' && !overtaken?.nested;
+  const canOvertake = stack.status === 'CREATE_IN_PROGRESS' && !overtaken?.nested && !overtaken?.refactorId;
   if (
     (overtaken && !canOvertake) ||
     (isInProgress(stack.status) && (await isAwaitedByRoot(backend, stack)))

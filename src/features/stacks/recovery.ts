@@ -49,6 +49,7 @@ export async function cancelUpdateStack(
   if (stack.status !== 'UPDATE_IN_PROGRESS' || !running) {
     throw invalid('CancelUpdateStack cannot be called from current stack status');
   }
+  if (running.refactorId) throw invalid('CancelUpdateStack cannot be called during a stack refactor.');
   checkIsRoot('CancelUpdateStack', running, stack);
   const cancelled = { ...running, cancelToken: token, keyName: caller.grant?.name };
   await backend.store.commit(cancel(stack, cancelled, momentOf(backend)));

@@ -123,6 +123,8 @@ export function createSimulatedCloud(options: SimulatedCloudOptions): SimulatedC
       return alarm && stateOf(resources, alarm);
     },
 
+    typesInUse: () => resources.typesInUse(),
+
     async holdsContent(address) {
       const resource = BEHAVIOURS.has(address.type) ? await resources.get(address) : undefined;
       return resource !== undefined && resources.holdsContent(resource);

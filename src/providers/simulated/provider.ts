@@ -18,6 +18,7 @@ import { propertiesToCreate, propertiesToUpdate } from './edits.ts';
 import { keyInToken, pageOf } from './paging.ts';
 import { notFound, notFoundMessage, Refused, type Resource } from './resource.ts';
 import type { Resources } from './resources.ts';
+import { retagged } from './retag.ts';
 import { finalSnapshotId, getSnapshot, writeToAddSnapshot } from './snapshots.ts';
 import { identityOf, viewOf } from './view.ts';
 
@@ -74,7 +75,9 @@ async function update(resources: Resources, request: UpdateRequest): Promise<Ide
   if (!resource) throw notFound(type, identifier);
   if (resource.updateToken === token) return identityOf(resource);
   const updated = await resources.update(resource, {
-    properties: propertiesToUpdate(resources.factsOf(type), resource, request),
+    properties: request.onlyTags
+      ? retagged(resource, resources.factsOf(type).tagging, request)
+      : propertiesToUpdate(resources.factsOf(type), resource, request),
     updateToken: token,
     stackTagKeys: owner ? stackTagKeysOf(owner) : resource.stackTagKeys,
   });

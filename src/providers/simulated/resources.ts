@@ -112,6 +112,11 @@ export class Resources implements Surroundings {
     }
   }
 
+  async typesInUse(): Promise<Set<string>> {
+    const spaces = await this.store.spaces(RESOURCES);
+    return new Set(spaces.map((space) => space.split('/')[1] ?? ''));
+  }
+
   keyOf(type: string, identifier: string): string {
     return this.behaviours.get(type)?.keyOf?.(identifier) ?? identifier;
   }

@@ -46,12 +46,14 @@ async function read(
   definition: Definition,
   facts: TypeFacts,
   target: Target<JsonObject>,
+  inFull = false,
 ): Promise<LiveResource> {
   const found = await look(definition, target);
   if (!found) throw notFound(facts.type, target.id);
   const resource = { ...target, found };
   const settings = definition.settings.filter(
-    ({ rare, properties }) => !rare || properties.some((name) => target.declared[name] !== undefined),
+    ({ rare, properties }) =>
+      inFull || !rare || properties.some((name) => target.declared[name] !== undefined),
   );
   const [tags, ...readings] = await Promise.all([
     definition.tags?.read(resource),
@@ -141,13 +143,18 @@ export function providerOf(
         remove(attempt, { ...request, properties: typed(facts, request.properties) }),
       ),
 
-    read: ({ place, identifier: id, declared = {} }) =>
+    read: ({ place, identifier: id, declared = {}, inFull }) =>
       outcomeOf(() =>
-        read(definition, facts, {
-          ...scopeOf(place),
-          id,
-          declared: typed(facts, declared),
-        }),
+        read(
+          definition,
+          facts,
+          {
+            ...scopeOf(place),
+            id,
+            declared: typed(facts, declared),
+          },
+          inFull,
+        ),
       ),
 
     list: (place, _type, token) =>

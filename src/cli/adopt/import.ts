@@ -1,0 +1,69 @@
+import type { ResourceToImport } from '@aws-sdk/client-cloudformation';
+import { sectionOf } from '../../features/generator/compose.ts';
+import { documentOf } from '../../features/rehearsal/local-templates.ts';
+import type { Side } from '../../plan/offline/inputs.ts';
+import type { Client } from '../client/connect.ts';
+import { findStack, listResources } from '../client/stacks.ts';
+import { execute, requestFor, submit, withdraw } from '../daily/change-set.ts';
+import { conclude, stateOf, type Outcome } from '../daily/outcome.ts';
+import { failureLines } from '../daily/root-cause.ts';
+import type { Terminal } from '../daily/terminal.ts';
+import type { AdoptOptions } from './options.ts';
+
+/** The API's limit for one change set. */
+const MOST_AT_ONCE = 200;
+
+/** The template without the resources of later rounds. */
+function without(side: Side, later: readonly ResourceToImport[]): Side {
+  if (later.length === 0) return side;
+  const document = documentOf(side.source);
+  const left = new Set(later.map(({ LogicalResourceId }) => LogicalResourceId));
+  const kept = Object.entries(sectionOf(document, 'Resources')).filter(([logicalId]) => !left.has(logicalId));
+  const text = JSON.stringify({ ...document, Resources: Object.fromEntries(kept) });
+  return { ...side, source: { ...side.source, text } };
+}
+
+async function importRound(
+  client: Client,
+  terminal: Terminal,
+  options: AdoptOptions,
+  side: Side,
+  ResourcesToImport: ResourceToImport[],
+): Promise<Outcome> {
+  const existing = await findStack(client, options.stack);
+  const request = {
+    ...(await requestFor(client, side, existing, options)),
+    ChangeSetType: 'IMPORT',
+    ResourcesToImport,
+  } as const;
+  const submitted = await submit(client, request, !existing);
+  const { failures } = submitted;
+  if (failures.length === 0)
+    return conclude(client, await execute(client, submitted, terminal), 'IMPORT_COMPLETE', terminal);
+  await withdraw(client, submitted);
+  terminal.say(failureLines(failures, terminal.palette));
+  return { result: 'failed', stackName: options.stack, failures };
+}
+
+/** Imports those that the stack does not have yet, in the template's order, so that it can be run again. */
+export async function importAll(
+  client: Client,
+  terminal: Terminal,
+  options: AdoptOptions,
+  side: Side,
+  resources: readonly ResourceToImport[],
+): Promise<Outcome> {
+  const existing = await findStack(client, options.stack);
+  const held = new Set(
+    (existing ? await listResources(client, options.stack) : []).map((each) => each.LogicalResourceId),
+  );
+  const remaining = Object.keys(sectionOf(documentOf(side.source), 'Resources'))
+    .filter((logicalId) => !held.has(logicalId))
+    .flatMap((logicalId) => resources.filter(({ LogicalResourceId }) => LogicalResourceId === logicalId));
+  if (remaining.length === 0 && existing) return { result: 'no-changes', ...stateOf(existing) };
+  for (;;) {
+    const round = remaining.splice(0, MOST_AT_ONCE);
+    const outcome = await importRound(client, terminal, options, without(side, remaining), round);
+    if (outcome.result !== 'succeeded' || remaining.length === 0) return outcome;
+  }
+}

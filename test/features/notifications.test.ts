@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { simulate } from '../support/simulate.ts';
 import { parameter, ref, template } from '../support/templates.ts';
 
@@ -71,6 +71,29 @@ test('what was not published before a restart is published after it', async () =
   await world.restart();
   await world.advance(1000);
   expect([published[GOOD].map(eventIdIn), await left()]).toEqual([await eventIds(), 0]);
+});
+
+test('a stop does not wait for a topic, and the event is published again after it', async () => {
+  let hangs = true;
+  const attempts = [];
+  const publish = (_place, _topic, _subject, message) => {
+    attempts.push(eventIdIn(message));
+    return hangs ? new Promise(() => undefined) : Promise.resolve(undefined);
+  };
+  const world = simulate({
+    intercept: (parts) => ({ ...parts, cloud: { ...parts.cloud, embedded: false }, functions: { publish } }),
+  });
+  await world.api.CreateStack({
+    StackName: 'app',
+    TemplateBody: JSON.stringify(app()),
+    NotificationARNs: [GOOD],
+  });
+  await vi.waitFor(() => expect(attempts).toHaveLength(1), { timeout: 20_000 });
+  hangs = false;
+  await world.restart();
+  await world.settle();
+  const ids = (await world.events()).map(({ EventId }) => EventId);
+  expect(attempts).toEqual([ids[0], ...ids]);
 });
 
 test('a failing topic holds up neither the stack nor another topic, and is given up on', async () => {

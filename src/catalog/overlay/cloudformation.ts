@@ -17,7 +17,8 @@ export const CloudFormation: Overlay = {
   // A nested stack is judged by its resources.
   Stack: { holdsData: false, values: { StackId: '<arn:cloudformation>:stack/<generated>/<uuid>' } },
   ResourceDefaultVersion: { name: 'none' },
-  StackSet: { values: { StackSetId: '{StackSetName}:<uuid>' } },
+  // Its stacks go with it, whatever they hold.
+  StackSet: { holdsData: true, values: { StackSetId: '{StackSetName}:<uuid>' } },
   Macro: { name: { property: 'Name', generated: false }, values: { Id: '{Name}' } },
   GuardHook: { values: { HookArn: hookArn } },
   LambdaHook: { values: { HookArn: hookArn } },

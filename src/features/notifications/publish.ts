@@ -39,11 +39,12 @@ export async function publishNotices(backend: Backend, advance: Advance): Promis
   assert(last && functions?.publish !== undefined, 'only a stack on an outside cloud has notices');
   await store.synced();
   for (const notice of rows) {
-    const failure = await functions.publish(last.stack.place, topicArn, SUBJECT, notice.message);
-    if (failure && !advance.signal.aborted) return fail(backend, advance, failure.error);
-    // Its own version guards it. Through the job's, a new operation would have it published twice.
-    if (!failure) await store.commit([remove('notices', notice)]);
     advance.signal.throwIfAborted();
+    const publishing = functions.publish(last.stack.place, topicArn, SUBJECT, notice.message);
+    const failure = await advance.unlessStopped(publishing);
+    if (failure) return fail(backend, advance, failure.error);
+    // Its own version guards it. Through the job's, a new operation would have it published twice.
+    await store.commit([remove('notices', notice)]);
     if (advance.job.state) await advance.commit([], { state: undefined });
   }
   return { again: true };

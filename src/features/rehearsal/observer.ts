@@ -1,6 +1,7 @@
 import type { Catalog } from '../../catalog/facts.ts';
 import { isCustomResource } from '../../model/custom-resource.ts';
 import type { CreateRequest, DeleteRequest, Failed, Provider, UpdateRequest } from '../../model/provider.ts';
+import { STACK_SET_TYPE } from '../../model/stack-set.ts';
 import { STACK_TYPE } from '../../model/stack.ts';
 import type { Store } from '../../model/store.ts';
 import { factsOf } from '../../plan/forecast/comparison.ts';
@@ -111,7 +112,8 @@ export class Observer {
     if (isFailing(observation, call)) return INJECTED;
     const progress = await this.provider.delete(request);
     const wasThereBefore = !observation.created.has(`${request.type} ${request.identifier}`);
-    if (progress.status === 'done' && wasThereBefore && livesInCloud(request.type)) {
+    const mayHoldSomething = livesInCloud(request.type) || request.type === STACK_SET_TYPE;
+    if (progress.status === 'done' && wasThereBefore && mayHoldSomething) {
       const facts = factsOf(this.ports.catalog, request.type);
       observation.done.push(about(call, hazardOfDeleting(facts, request, progress.result, call.phase)));
     }
@@ -135,7 +137,7 @@ export class Observer {
     };
     observation.steps.set(keyOf(step), step);
     if (isCustomResource(type)) observation.done.push(about(step, UNRUN_FUNCTION));
-    if (isUnbuilt(type)) observation.done.push(about(step, UNSIMULATED_TYPE));
+    if (isUnbuilt(type) || type === STACK_SET_TYPE) observation.done.push(about(step, UNSIMULATED_TYPE));
     if (owner?.logicalId === PLACEHOLDER) {
       observation.done.push({
         logicalId: logicalId.slice(0, logicalId.lastIndexOf('/')),

@@ -1,10 +1,10 @@
+import assert from 'node:assert';
 import type { CallAs } from '@aws-sdk/client-cloudformation';
 import { jobId } from '../../model/job.ts';
 import { ApiError, type Caller } from '../../model/service.ts';
 import type { SetDefinition, SetOperation, StackInstance, StackSet } from '../../model/stack-set.ts';
 import { placeKey } from '../../model/store.ts';
 import { arnIn, type Place } from '../../template/place.ts';
-import assert from 'node:assert';
 import type { Backend } from '../backend.ts';
 import { whenJobRested } from '../jobs.ts';
 import { administratorPlace } from './organization.ts';

@@ -7,6 +7,7 @@ import type {
 import { ApiError, type Caller } from '../../model/service.ts';
 import type { StackSet, Target } from '../../model/stack-set.ts';
 import { placeKey } from '../../model/store.ts';
+import { partitionOf } from '../../template/place.ts';
 import type { Backend } from '../backend.ts';
 import { invalid } from '../requests/refusals.ts';
 import { enqueue, type OperationInput, type Order } from './enqueue.ts';
@@ -15,7 +16,6 @@ import { orderToCreate } from './instances.ts';
 import { updateStackSet } from './manage.ts';
 import { ADMINISTRATION_ROLE, EXECUTION_ROLE } from './settings.ts';
 import { targetsOf, withoutTargets, withTargets, type Purpose } from './targets.ts';
-import { partitionOf } from '../../template/place.ts';
 
 interface Group {
   readonly DeploymentTargets?: DeploymentTargets;

@@ -30,6 +30,21 @@ export class Advance {
     this.job = job;
   }
 
+  /** Waits for a call that may be slow, but not past the server's stop. The call must write nothing. */
+  async unlessStopped<T>(call: Promise<T>): Promise<T> {
+    const ended = new AbortController();
+    const stopped = new Promise<never>((_, reject) => {
+      const stop = (): void => reject(new Error('The server is stopping.'));
+      if (this.signal.aborted) stop();
+      this.signal.addEventListener('abort', stop, { signal: ended.signal });
+    });
+    try {
+      return await Promise.race([call, stopped]);
+    } finally {
+      ended.abort();
+    }
+  }
+
   /** Commits the last batch, which removes the job. */
   async finish(writes: readonly Write[] = []): Promise<Next> {
     await this.store.commit([remove('jobs', this.job), ...writes]);

@@ -1,8 +1,5 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { plan } from '../../../src/index.ts';
-import { temporaryFolder } from '../../support/folder.ts';
+import { plan, rehearse } from '../../../src/index.ts';
 import { bodyOf, parametersOf } from '../../support/simulate.ts';
 import {
   A,
@@ -18,6 +15,10 @@ import {
 import { parameter, queue, ref } from '../../support/templates.ts';
 
 const [A1, B1] = [`${A} ${FIRST}`, `${B} ${FIRST}`];
+const changingTo = (after) => ({
+  before: { body: bodyOf(holding([group([A, B])])) },
+  after: { body: bodyOf(after) },
+});
 
 test('the resource deploys its groups, follows their edits, and takes its stacks with it', async () => {
   const set = withSet();
@@ -99,10 +100,10 @@ test.each([
     'destructive',
   ],
 ])('the plan when %s', async (_, after, risk) => {
-  const folder = temporaryFolder();
-  const [from, to] = [holding([group([A, B])]), after].map((body, at) => {
-    writeFileSync(join(folder, `${at}.json`), bodyOf(body));
-    return join(folder, `${at}.json`);
-  });
-  expect((await plan({ before: from, after: to })).verdict).toBe(risk);
+  expect((await plan(changingTo(after))).verdict).toBe(risk);
+});
+
+test('a rehearsal does not call an edit or a removal reversible', async () => {
+  expect((await rehearse(changingTo(holding([group([A])])))).verdict).toBe('caution');
+  expect((await rehearse(changingTo(member()))).verdict).toBe('irreversible');
 });

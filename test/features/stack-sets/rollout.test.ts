@@ -154,6 +154,17 @@ test('a failed create deletes its stack, cancels the rest, and is retried by an 
   expect(await set.settings()).toEqual(everywhere('hello'));
 });
 
+test('a create that a taken name stopped succeeds once the name is free', async () => {
+  const set = withSet();
+  await set.create();
+  await set.putSetting(A, FIRST, 'taken');
+  expect((await set.run('CreateStackInstances', ONE)).Status).toBe('FAILED');
+  const ssm = await set.world.cloud.service('ssm');
+  await ssm.DeleteParameter({ Name: '/setting' }, { ...CALLER, account: A, region: FIRST });
+  await set.run('CreateStackInstances', ONE);
+  expect(await set.settings()).toEqual({ [A1]: 'hello' });
+});
+
 test('stopping lets the stack under way end, and cancels the others', async () => {
   const set = withSet({ pace: 100 });
   await set.create();

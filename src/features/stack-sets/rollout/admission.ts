@@ -1,4 +1,5 @@
 import type { SetOperation, SetTask } from '../../../model/stack-set.ts';
+import type { Advance } from '../../../runtime/jobs/advance.ts';
 import { memberAt } from '../../../template/json.ts';
 import type { Place } from '../../../template/place.ts';
 import type { Backend } from '../../backend.ts';
@@ -40,7 +41,7 @@ export async function roleProblem(
 export async function askGate(
   { cloud, functions, store }: Backend,
   place: Place,
-  signal: AbortSignal,
+  advance: Advance,
 ): Promise<Gate> {
   if (cloud.embedded) {
     const found = await cloud.provider.read({ place, type: 'AWS::Lambda::Function', identifier: GATE });
@@ -49,8 +50,7 @@ export async function askGate(
   if (!functions)
     return { status: 'SKIPPED', reason: `${GATE} is run only by a server with --run-functions.` };
   await store.synced();
-  const answer = await functions.invoke(place, GATE, {});
-  signal.throwIfAborted();
+  const answer = await advance.unlessStopped(functions.invoke(place, GATE, {}));
   if ('error' in answer)
     return { status: answer.cause === 'not-started' ? 'SKIPPED' : 'FAILED', reason: answer.error };
   if (memberAt(answer.result, 'Status') === 'SUCCEEDED') return { status: 'SUCCEEDED' };

@@ -49,7 +49,7 @@ async function attempt(progress: Progress, task: SetTask): Promise<Outcome | und
   if (operation.kind === 'import') return unlessRefused(progress, adopt(progress, task));
   if (operation.kind === 'detect-drift') return unlessRefused(progress, detectDrift(progress, task));
 
-  const gate = await askGate(backend, task.place, advance.signal);
+  const gate = await askGate(backend, task.place, advance);
   const gated: Gated = { gate };
   const outcome =
     gate.status === 'FAILED'

@@ -57,7 +57,7 @@ export async function startTemporal(folder?: string): Promise<Started> {
     command: 'temporal',
     args: ['server', 'start-dev', '--headless', '--ip', '127.0.0.1', '--port', String(port), ...kept],
     options,
-    isReady: (output) => output.includes(address),
+    isReady: (output) => new RegExp(`Server: +\\S+:${port}`).test(output),
   });
   return { service: await service.start(), address };
 }

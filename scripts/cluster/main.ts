@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { wholeNumber } from '../../src/cli/arguments.ts';
+import { freePort } from './process.ts';
 import { startFormwork, startPostgres, startTemporal, type Started } from './services.ts';
 
 const program = new Command('npm run cluster --')
@@ -34,8 +35,13 @@ try {
     '--temporal',
     await start(startTemporal()),
   ];
+  // There is no load balancer, so the first server's address stands for the cluster's.
+  const first = port || (await freePort());
+  shared.push('--public-url', `http://127.0.0.1:${first}`);
   for (let at = 0; at < count; at++) {
-    const url = await start(startFormwork([...shared, ...program.args], port === 0 ? undefined : port + at));
+    const url = await start(
+      startFormwork([...shared, ...program.args], port === 0 && at > 0 ? undefined : first + at),
+    );
     console.log(`Formwork listening on ${url}`);
   }
   console.log(`To add a server: formwork serve --port 0 ${shared.join(' ')}`);

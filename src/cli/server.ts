@@ -90,14 +90,17 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
     controlGate: async (request) =>
       (await import('../features/hooks/cloud-control.ts')).judgeControlRequest(backend, request),
   });
-  // Functions are given this address, and speak plain HTTP to it.
-  const serverUrl = (): string =>
-    options.runFunctions ? listeners.localUrl : (options.publicUrl?.replace(/\/$/, '') ?? listeners.url);
+  const publicUrl = options.publicUrl?.replace(/\/$/, '');
+  // Functions speak plain HTTP, so they get the local address. But a cluster's URLs must outlive any one server.
+  const serverUrl = (): string => {
+    if (schedule && publicUrl !== undefined) return publicUrl;
+    return options.runFunctions ? listeners.localUrl : (publicUrl ?? listeners.url);
+  };
   const runnerPorts = {
     cloud: simulated,
     clock,
     entropy,
-    serverUrl,
+    serverUrl: () => listeners.localUrl,
     sessionFor: keyring && ((account: string) => keyring.sessionForFunction(account)),
     log: (line: string) => log('warn', 'function', line),
   };

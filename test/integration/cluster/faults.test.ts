@@ -35,9 +35,18 @@ async function expectEachDoneOnce(server, load) {
   for (const [StackName, { acknowledged }] of load.stacks) {
     const events = await all(paginateDescribeStackEvents({ client: cfn }, { StackName }), 'StackEvents');
     const ended = events.filter(({ ResourceStatus }) => /^(CREATE|UPDATE)_COMPLETE$/.test(ResourceStatus));
-    const endsOf = (logicalId) => ended.filter((event) => event.LogicalResourceId === logicalId).map(({ OperationId }) => OperationId).toReversed();
-    for (const logicalId of [StackName, 'Link0', `Link${CHAIN_LENGTH}`]) expect(endsOf(logicalId)).toEqual(acknowledged);
-    held.push(...(await cfn.describeStackResources({ StackName })).StackResources.map((each) => each.PhysicalResourceId));
+    const endsOf = (logicalId) =>
+      ended
+        .filter((event) => event.LogicalResourceId === logicalId)
+        .map(({ OperationId }) => OperationId)
+        .toReversed();
+    for (const logicalId of [StackName, 'Link0', `Link${CHAIN_LENGTH}`])
+      expect(endsOf(logicalId)).toEqual(acknowledged);
+    held.push(
+      ...(await cfn.describeStackResources({ StackName })).StackResources.map(
+        (each) => each.PhysicalResourceId,
+      ),
+    );
   }
   const live = [];
   for (const TypeName of ['AWS::SQS::Queue', 'AWS::SSM::Parameter'])
@@ -83,14 +92,25 @@ test("a wait is Temporal's to keep: its timer fires, and its signal arrives, aft
   const before = clientOf(CloudFormation, servers[0]);
   const statusOf = async (cfn, StackName) => (await cfn.describeStacks({ StackName })).Stacks[0].StackStatus;
   const next = await start();
-  for (const [StackName, Timeout] of [['signalled', 'PT1H'], ['timed', 'PT8S']]) {
-    await before.createStack({ StackName, TemplateBody: JSON.stringify(template({ Gate: gate({ Timeout }) })) });
+  for (const [StackName, Timeout] of [
+    ['signalled', 'PT1H'],
+    ['timed', 'PT8S'],
+  ]) {
+    await before.createStack({
+      StackName,
+      TemplateBody: JSON.stringify(template({ Gate: gate({ Timeout }) })),
+    });
     await vi.waitFor(() => before.describeStackResource({ StackName, LogicalResourceId: 'Gate' }), PATIENCE);
   }
 
   await servers[0].service.stop('SIGTERM');
   const after = clientOf(CloudFormation, next);
-  await after.signalResource({ StackName: 'signalled', LogicalResourceId: 'Gate', UniqueId: '1', Status: 'SUCCESS' });
+  await after.signalResource({
+    StackName: 'signalled',
+    LogicalResourceId: 'Gate',
+    UniqueId: '1',
+    Status: 'SUCCESS',
+  });
 
   await vi.waitFor(async () => expect(await statusOf(after, 'signalled')).toBe('CREATE_COMPLETE'), PATIENCE);
   await vi.waitFor(async () => expect(await statusOf(after, 'timed')).toBe('ROLLBACK_COMPLETE'), PATIENCE);

@@ -18,7 +18,8 @@ export function clientOf(Client, { address }) {
 /** Each generation replaces the queue and edits a chain behind it. Names are generated, so a second make would stay. */
 function bodyOf(generation) {
   const resources = { Link0: queue({ FifoQueue: generation % 2 === 1 }) };
-  for (let at = 1; at <= CHAIN_LENGTH; at++) resources[`Link${at}`] = parameter({ 'Fn::Join': ['', [ref(`Link${at - 1}`), `${generation}`]] });
+  for (let at = 1; at <= CHAIN_LENGTH; at++)
+    resources[`Link${at}`] = parameter({ 'Fn::Join': ['', [ref(`Link${at - 1}`), `${generation}`]] });
   return JSON.stringify(template(resources));
 }
 
@@ -69,7 +70,9 @@ export class Load {
     this.stacks.set(StackName, record);
     for (let generation = 0; !this.isStopping; generation++) {
       const input = { StackName, TemplateBody: bodyOf(generation), ClientRequestToken: `g${generation}` };
-      const { OperationId } = await this.ask((cfn) => (generation === 0 ? cfn.createStack(input) : cfn.updateStack(input)));
+      const { OperationId } = await this.ask((cfn) =>
+        generation === 0 ? cfn.createStack(input) : cfn.updateStack(input),
+      );
       record.acknowledged.push(OperationId);
       let status;
       do {

@@ -36,7 +36,9 @@ describe('opening a database', () => {
 
     const all = await Promise.all(Array.from({ length: 5 }, () => open(url)));
 
-    expect(await sql(url, 'SELECT id, format FROM formwork')).toEqual([{ id: all[4].session.storeId, format: FORMAT_VERSION }]);
+    expect(await sql(url, 'SELECT id, format FROM formwork')).toEqual([
+      { id: all[4].session.storeId, format: FORMAT_VERSION },
+    ]);
   });
 
   test('a server without Temporal has the store alone', async () => {
@@ -63,7 +65,9 @@ describe('opening a database', () => {
 
     await expect(open(url)).rejects.toThrow('Nothing in it was changed');
 
-    expect(await sql(url, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")).toEqual([{ tablename: 'events' }]);
+    expect(await sql(url, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")).toEqual([
+      { tablename: 'events' },
+    ]);
   });
 
   test('a refusal names the database, and never its password', async () => {
@@ -88,8 +92,12 @@ describe('servers that share a store', () => {
     await successor.board.remove(await successor.board.take('stack:app'), 0);
     await successor.board.take('stack:app');
 
-    await expect(under(() => stalled.store.commit([put('stacks', revised(row, {}))]))).rejects.toThrow(LeaseLost);
-    await expect(under(() => stalled.cloudStore.commit([{ space: 's', key: 'k', value: 1 }]))).rejects.toThrow(LeaseLost);
+    await expect(under(() => stalled.store.commit([put('stacks', revised(row, {}))]))).rejects.toThrow(
+      LeaseLost,
+    );
+    await expect(
+      under(() => stalled.cloudStore.commit([{ space: 's', key: 'k', value: 1 }])),
+    ).rejects.toThrow(LeaseLost);
     expect(onLost).toHaveBeenCalled();
     expect(await successor.store.get('stacks', 'app')).toEqual(row);
     expect(await successor.cloudStore.get('s', 'k')).toBeUndefined();
@@ -99,9 +107,14 @@ describe('servers that share a store', () => {
     const url = await postgres.newDatabase();
     const [doomed, other] = [await open(url), await open(url)];
 
-    await doomed.store.commit([put('operations', { id: 'op', version: 1, stackId: 'app', phase: 'prepare' })]);
+    await doomed.store.commit([
+      put('operations', { id: 'op', version: 1, stackId: 'app', phase: 'prepare' }),
+    ]);
 
-    await vi.waitFor(async () => expect(await other.board.overdue()).toMatchObject([{ workId: 'stack:app' }]), PATIENCE_MS);
+    await vi.waitFor(
+      async () => expect(await other.board.overdue()).toMatchObject([{ workId: 'stack:app' }]),
+      PATIENCE_MS,
+    );
   });
 
   test("each hears of the other's commits", async () => {
@@ -117,7 +130,9 @@ describe('servers that share a store', () => {
 
 test('a lone server outlives a crash of PostgreSQL, and says to retry meanwhile', async () => {
   const { server, cfn, statusOf } = await serve({ memory: false, database: await postgres.newDatabase() });
-  const TemplateBody = JSON.stringify(template({ Gate: gate(), Note: parameter('x', undefined, { DependsOn: 'Gate' }) }));
+  const TemplateBody = JSON.stringify(
+    template({ Gate: gate(), Note: parameter('x', undefined, { DependsOn: 'Gate' }) }),
+  );
   await cfn.createStack({ StackName: 'app', TemplateBody });
   expect(await statusOf()).toBe('CREATE_IN_PROGRESS');
 
@@ -128,7 +143,11 @@ test('a lone server outlives a crash of PostgreSQL, and says to retry meanwhile'
   expect((await fetch(`${server.url}/_formwork/health`)).status).toBe(503);
   await postgres.service.start();
 
-  await vi.waitFor(() => cfn.signalResource({ StackName: 'app', LogicalResourceId: 'Gate', UniqueId: '1', Status: 'SUCCESS' }), PATIENCE_MS);
+  await vi.waitFor(
+    () =>
+      cfn.signalResource({ StackName: 'app', LogicalResourceId: 'Gate', UniqueId: '1', Status: 'SUCCESS' }),
+    PATIENCE_MS,
+  );
   await vi.waitFor(async () => expect(await statusOf()).toBe('CREATE_COMPLETE'), PATIENCE_MS);
 });
 
@@ -142,28 +161,40 @@ describe('formwork migrate', () => {
 
   async function contentsOf({ store, cloudStore }) {
     const contents = {};
-    for (const table of Object.keys(LOOKUPS).filter((name) => name !== 'events')) contents[table] = await store.find(table, {});
+    for (const table of Object.keys(LOOKUPS).filter((name) => name !== 'events'))
+      contents[table] = await store.find(table, {});
     for (const { id } of contents.stacks) contents[id] = await store.find('events', { stackId: id });
-    for (const space of await cloudStore.spaces('')) contents[space] = await cloudStore.scan(space, { limit: 1000 });
+    for (const space of await cloudStore.spaces(''))
+      contents[space] = await cloudStore.scan(space, { limit: 1000 });
     return contents;
   }
 
-  test.each([1, FORMAT_VERSION])('copies a store of format %i whole, and its work goes on', async (format) => {
-    const [dataDir, database] = [fixture(format), await postgres.newDatabase()];
+  test.each([1, FORMAT_VERSION])(
+    'copies a store of format %i whole, and its work goes on',
+    async (format) => {
+      const [dataDir, database] = [fixture(format), await postgres.newDatabase()];
 
-    await migrateStore({ dataDir, database });
+      await migrateStore({ dataDir, database });
 
-    const [source, copy] = [new SqliteStorage(openLog(dataDir)), await PostgresStorage.open(database, { isShared: false })];
-    expect(await contentsOf(copy)).toEqual(await contentsOf(source));
-    await Promise.all([source.close(), copy.close()]);
-    const { cfn, statusOf, client } = await serve({ memory: false, database });
-    await vi.waitFor(async () => expect(await statusOf('moving')).toBe('UPDATE_COMPLETE'), PATIENCE_MS);
-    expect((await client(SSM).getParameter({ Name: '/jobs' })).Parameter.Value).toBe('jobs-v2');
-    // It updates a stack with a child, whose template is an object in the cloud.
-    await cfn.updateStack({ StackName: 'parent', UsePreviousTemplate: true, Tags: [{ Key: 'moved', Value: 'yes' }] });
-    await vi.waitFor(async () => expect(await statusOf('parent')).toBe('UPDATE_COMPLETE'), PATIENCE_MS);
-    expect((await client(S3).listObjectsV2({ Bucket: 'templates' })).KeyCount).toBe(1);
-  });
+      const [source, copy] = [
+        new SqliteStorage(openLog(dataDir)),
+        await PostgresStorage.open(database, { isShared: false }),
+      ];
+      expect(await contentsOf(copy)).toEqual(await contentsOf(source));
+      await Promise.all([source.close(), copy.close()]);
+      const { cfn, statusOf, client } = await serve({ memory: false, database });
+      await vi.waitFor(async () => expect(await statusOf('moving')).toBe('UPDATE_COMPLETE'), PATIENCE_MS);
+      expect((await client(SSM).getParameter({ Name: '/jobs' })).Parameter.Value).toBe('jobs-v2');
+      // It updates a stack with a child, whose template is an object in the cloud.
+      await cfn.updateStack({
+        StackName: 'parent',
+        UsePreviousTemplate: true,
+        Tags: [{ Key: 'moved', Value: 'yes' }],
+      });
+      await vi.waitFor(async () => expect(await statusOf('parent')).toBe('UPDATE_COMPLETE'), PATIENCE_MS);
+      expect((await client(S3).listObjectsV2({ Bucket: 'templates' })).KeyCount).toBe(1);
+    },
+  );
 
   test('refuses a database that holds a store, and a folder that is being served', async () => {
     const [dataDir, database] = [fixture(FORMAT_VERSION), await postgres.newDatabase()];

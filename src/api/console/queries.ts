@@ -1,3 +1,5 @@
+import { reviewDraft } from '../../features/composer/review.ts';
+import { describeResourceType, listTypeNames } from '../../features/composer/types.ts';
 import { previewDeletion } from '../../features/console/deletion.ts';
 import { planDraft } from '../../features/console/draft-plan.ts';
 import { listHookRows } from '../../features/console/hook-results.ts';
@@ -15,7 +17,10 @@ export const QUERIES = {
   places: listPlaces,
   planDraft,
   properties: describeProperties,
+  resourceType: describeResourceType,
+  resourceTypeNames: listTypeNames,
   review: reviewChangeSet,
+  reviewDraft,
   session: describeSession,
   stack: describeStackView,
   stacks: listStackRows,

@@ -61,6 +61,15 @@ export class Shape {
     return typeof this.node.insertionOrder === 'boolean' ? this.node.insertionOrder : undefined;
   }
 
+  /** Some name the resource that the value refers to: `AWS::IAM::Role.Arn`. */
+  get format(): string | undefined {
+    return typeof this.node.format === 'string' ? this.node.format : undefined;
+  }
+
+  get pattern(): string | undefined {
+    return typeof this.node.pattern === 'string' ? this.node.pattern : undefined;
+  }
+
   get defaultValue(): Json | undefined {
     return this.node.default;
   }

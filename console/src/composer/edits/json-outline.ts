@@ -1,0 +1,18 @@
+import { parseTree, type Node } from 'jsonc-parser';
+import type { Entry, Span } from './outline.ts';
+
+function entryOf(child: Node, index: number): Entry {
+  const [key, value] = child.type === 'property' ? (child.children ?? []) : [];
+  return { key: key ? String(key.value) : index, start: child.offset, value: spanOf(value ?? child) };
+}
+
+function spanOf({ type, offset, length, children = [] }: Node): Span {
+  const kind = type === 'object' ? 'map' : type === 'array' ? 'list' : 'scalar';
+  const entries = children.map(entryOf);
+  return { kind, lead: offset, start: offset, end: offset + length, isFlow: kind !== 'scalar', entries };
+}
+
+export function jsonOutline(text: string): Span | undefined {
+  const tree = parseTree(text);
+  return tree && spanOf(tree);
+}

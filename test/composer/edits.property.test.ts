@@ -78,11 +78,8 @@ const layouts = [
 ];
 
 function pathsIn(node, path) {
-  const entries = Array.isArray(node)
-    ? [...node.entries()]
-    : typeof node === 'object'
-      ? Object.entries(node)
-      : [];
+  if (typeof node !== 'object') return [path];
+  const entries = Array.isArray(node) ? [...node.entries()] : Object.entries(node);
   const isCall = entries.some(([key]) => /^(?:Ref|Fn::)/.test(key));
   return [path, ...(isCall ? [] : entries.flatMap(([key, child]) => pathsIn(child, [...path, key])))];
 }

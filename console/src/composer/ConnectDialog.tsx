@@ -37,12 +37,8 @@ function Ways({ bench, ends, onChange, source, target }: WaysProps): ReactElemen
   const [typedAttribute, setTypedAttribute] = useState<string>();
   const [error, setError] = useState<string>();
 
-  const property =
-    typeof choice === 'number'
-      ? suggestions[choice]?.property
-      : choice === 'other'
-        ? parsePath(typedPath)
-        : undefined;
+  const suggested = typeof choice === 'number' ? suggestions[choice]?.property : undefined;
+  const property = choice === 'other' ? parsePath(typedPath) : suggested;
   const attribute =
     typedAttribute?.trim() ?? (property && target && attributeFor(source, property, target)) ?? '';
   const connection = { ...ends, property, attribute: attribute || undefined };

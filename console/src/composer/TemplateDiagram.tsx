@@ -93,7 +93,7 @@ export function TemplateDiagram({ bench, review, onSelect, onConnect }: Template
           onConnect={({ from, to }) => onConnect({ from: to, to: from })}
         />
       )}
-      {bench.syntaxProblem && nodes.length > 0 && <Badge tone="warn">As last well-formed</Badge>}
+      {bench.syntaxProblem && nodes.length > 0 && <Badge tone="warn">Behind the text</Badge>}
     </div>
   );
 }

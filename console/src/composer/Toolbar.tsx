@@ -126,7 +126,7 @@ export function Toolbar(props: ToolbarProps): ReactElement {
           title={canWrite ? undefined : 'This key can only read.'}
           onClick={deploy}
         >
-          {stack ? 'Update the stack' : 'Create a stack'}
+          {stack ? 'Go on to update' : 'Go on to create'}
         </button>
       </div>
     </header>

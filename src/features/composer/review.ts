@@ -1,5 +1,6 @@
 import type { Caller } from '../../model/service.ts';
 import type { Plan } from '../../plan/offline/plan.ts';
+import { catalogFor } from '../../runtime/private-types.ts';
 import type { ConsoleBackend } from '../console/backend.ts';
 import { planDraft, type Draft } from '../console/draft-plan.ts';
 import { problemsBeyondPlan, type Problem } from './problems.ts';
@@ -27,7 +28,8 @@ export async function reviewDraft(
   const { plan, problem } = await planDraft(backend, draft, caller);
   if (!plan) return { problems: [plannerProblem(problem)] };
   const changed = new Set(plan.changes.map(({ logicalId }) => logicalId));
-  const problems = problemsBeyondPlan(backend.catalog, draft.template, changed);
+  const catalog = await catalogFor(backend, caller, new Set(plan.changes.map(({ type }) => type)));
+  const problems = problemsBeyondPlan(catalog, draft.template, changed);
   const isReassuring = plan.verdict === 'safe' || plan.verdict === 'no-changes';
   return isReassuring && problems.length > 0 ? { problems } : { plan, problems };
 }

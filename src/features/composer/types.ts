@@ -2,6 +2,7 @@ import { awsTypeNames } from '../../catalog/catalog.ts';
 import { steadyRandom } from '../../catalog/draw.ts';
 import type { TypeFacts } from '../../catalog/facts.ts';
 import type { Caller } from '../../model/service.ts';
+import { catalogFor } from '../../runtime/private-types.ts';
 import { isJsonList, own, type Json } from '../../template/json.ts';
 import type { Place } from '../../template/place.ts';
 import type { Backend } from '../backend.ts';
@@ -55,10 +56,11 @@ export async function listTypeNames(_backend: Backend, _input: object): Promise<
 
 /** A type that the catalogue lacks has no description. That is no error, since it may be half typed. */
 export async function describeResourceType(
-  { catalog }: Backend,
+  backend: Backend,
   input: { readonly type: string },
   caller: Caller,
 ): Promise<{ description?: TypeDescription }> {
-  const facts = catalog(requireText(input.type, 'type'));
+  const type = requireText(input.type, 'type');
+  const facts = (await catalogFor(backend, caller, [type]))(type);
   return { description: facts && descriptionOf(facts, caller) };
 }

@@ -39,7 +39,7 @@ function composerIn(page) {
     async add(query) {
       await button('Add a resource').click();
       await page.keyboard.type(query);
-      await page.getByRole('option').first().waitFor();
+      await page.getByRole('dialog').getByRole('option').first().waitFor();
       await page.keyboard.press('Enter');
       await page.getByRole('dialog').waitFor({ state: 'detached' });
     },
@@ -69,7 +69,7 @@ test('a deployed template is edited, survives a reload byte for byte, and goes o
 
   await add('sqs queue');
   await enter('Logical id', 'Inbox');
-  await page.getByLabel('Add a property').selectOption('DelaySeconds');
+  await page.getByRole('combobox', { name: 'Add a property' }).selectOption('DelaySeconds');
   await button('Add').click();
   await page.keyboard.type('5\n');
 
@@ -103,8 +103,10 @@ test('a deployed template is edited, survives a reload byte for byte, and goes o
       Endpoint: !GetAtt Inbox.Arn
 `;
   expect(await download()).toBe(ORDERS + added.replaceAll('\n', '\r\n'));
-  await button('Update the stack').click();
-  // HANDOVER
+  await button('Go on to update').click();
+  await button('Review changes').click();
+  await page.waitForURL(/change-sets/);
+  await page.getByRole('heading', { name: 'Subscription', exact: true }).waitFor();
 });
 
 test('the text and the diagram follow each other, and a mistake leaves the diagram standing', async () => {

@@ -71,7 +71,8 @@ export function replaceInBlock(source: Source, { key, start, value: old }: Entry
 export function removeFromBlock({ text }: Source, parent: Span, entry: Entry): Splice[] {
   const { start, value } = entry;
   const next = parent.entries[parent.entries.indexOf(entry) + 1];
-  const emptied = parent.entries.length > 1 ? '' : parent.kind === 'list' ? '[]' : '{}';
+  const brackets = parent.kind === 'list' ? '[]' : '{}';
+  const emptied = parent.entries.length > 1 ? '' : brackets;
   if (!beginsLine(text, start)) {
     // It shares its line with the dash of the list item that it begins.
     const end = lineEnd(text, value.end);

@@ -54,9 +54,8 @@ export function isEmptyCollection(value: Json | undefined): boolean {
 
 /** `Tags[0].Key`. */
 export function pathText(path: Path): string {
-  return path
-    .map((step, at) => (typeof step === 'number' ? `[${step}]` : at === 0 ? step : `.${step}`))
-    .join('');
+  const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`));
+  return steps.join('').replace(/^\./, '');
 }
 
 export function parsePath(text: string): Path {

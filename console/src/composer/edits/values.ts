@@ -45,6 +45,8 @@ function waysToWrite(value: Json, { unit }: Source): Block[] {
 
 function inSameQuotes({ text, isJson }: Source, { start, end }: Span, value: Json): Splice[][] {
   if (isJson || typeof value !== 'string' || value.includes('\n')) return [];
+  // Empty text has quotes because it must, and not as a style.
+  if (end - start === 2) return [];
   if (text[start] === '"') return [[{ from: start, to: end, insert: doubleQuoted(value) }]];
   return text[start] === "'" ? [[{ from: start, to: end, insert: singleQuoted(value) }]] : [];
 }

@@ -26,11 +26,8 @@ function ParameterField({
   const given = own(draft.parameters, name);
   const fallback = deployed.get(name) ?? textOf(member('Default'));
   const choices = member('AllowedValues');
-  const whence = deployed.has(name)
-    ? 'The deployed value'
-    : fallback === undefined
-      ? 'Needs a value'
-      : 'The default';
+  const unlessDeployed = fallback === undefined ? 'Needs a value' : 'The default';
+  const whence = deployed.has(name) ? 'The deployed value' : unlessDeployed;
   const notes = [
     textOf(member('Description')),
     given === undefined && whence,

@@ -30,6 +30,12 @@ const SERVICES = {
 const RECORDED_PATTERNS = new Map([
   ['StackNameOrId', '[a-zA-Z][-a-zA-Z0-9]*|arn:[-a-zA-Z0-9:/._+]*'],
   ['ChangeSetNameOrId', '[a-zA-Z][-a-zA-Z0-9]*|arn:[-a-zA-Z0-9:/._+]*'],
+  // AWS's guide activates its own hooks under the publisher `aws-hooks`, which the model's patterns would refuse.
+  ['PublisherId', '[-0-9a-zA-Z]{1,40}'],
+  [
+    'ThirdPartyTypeArn',
+    'arn:aws[A-Za-z0-9-]{0,64}:cloudformation:[A-Za-z0-9-]{1,64}::type/.+/[-0-9a-zA-Z]{1,40}/.+',
+  ],
 ]);
 
 const OPERATION_SCHEMA = 9;

@@ -8,7 +8,12 @@ const engines = new Map();
 
 function build(rules, schemas) {
   const additionalSchemas = schemas.map((schema) => ({ schema }));
-  return new CompositeEngine({ guardRules: rules, schemaValidatorConfig: { additionalSchemas } });
+  // To Guard a lone CR ends no comment, so a file that begins with one would be all comment.
+  const guardRules = rules.map(({ name, content }) => ({ name, content: content.replace(/\r\n?/g, '\n') }));
+  const engine = new CompositeEngine({ guardRules, schemaValidatorConfig: { additionalSchemas } });
+  if (rules.length === 0 || engine.listRules().some(({ origin }) => origin === 'GUARD')) return engine;
+  engine.free();
+  throw new Error(`Guard file '${rules[0].name}' holds no rule.`);
 }
 
 function engineFor({ rules, schemas = [] }) {
@@ -46,7 +51,7 @@ parentPort.on('message', (request) => {
   } catch (error) {
     // After a trap the module's memory cannot be trusted, so the thread ends with it.
     if (error instanceof WebAssembly.RuntimeError) throw error;
-    answer = { error: String(error) };
+    answer = { error: error instanceof Error ? error.message : String(error) };
   }
   parentPort.postMessage(answer);
 });

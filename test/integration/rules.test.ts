@@ -169,6 +169,7 @@ test("findings are silenced by flag, and in Metadata in our words, cfn-lint's or
 test.each([
   [{ 'rules/bad.guard': 'rule x { a == }' }, /bad\.guard.*line 1/],
   [{ 'rules/a.guard': RULES, 'rules/empty.guard': '# later\n' }, /empty\.guard: It holds no rule/],
+  [{ 'rules/half.guard': 'let limit = 5\n' }, /half\.guard' holds no rule/],
   [{ 'rules/notes.txt': 'x' }, /rules: It holds no \.guard file/],
   [{}, /rules: There is no such file or folder/],
 ])('rules that cannot be applied are an error that names them: %#', async (rules, message) => {

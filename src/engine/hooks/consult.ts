@@ -65,7 +65,8 @@ function maskFor(run: Run, declarations: readonly (Declaration | undefined)[]): 
 /** Asks the hooks about a resource. The walk looks at it again when they have answered. */
 export function consultOnResource(run: Run, { logicalId, type, instance, desired }: ResourceCase): Ruling {
   if (!run.hooks) return 'cleared';
-  const action: HookAction = instance ? (desired ? 'UPDATE' : 'DELETE') : 'CREATE';
+  const change = desired ? 'UPDATE' : 'DELETE';
+  const action = instance ? change : 'CREATE';
   const { id: stackId } = run.stack;
   const { changeSetId } = run.operation;
   const target: HookTarget = {

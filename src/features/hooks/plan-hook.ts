@@ -12,6 +12,14 @@ import type { Backend } from '../backend.ts';
 import { transformOffline } from '../transforms/offline.ts';
 import { planInputsFor } from './plan-inputs.ts';
 
+const VERBS = { add: 'added', modify: 'modified', replace: 'replaced', remove: 'removed' };
+const FATES = {
+  lost: 'is lost',
+  snapshot: 'survives only as a snapshot',
+  retained: 'leaves the stack',
+  unaffected: 'is at risk',
+};
+
 interface Danger {
   /** From the root stack, as in `Child/Db`. Empty where it is the whole stack that cannot be seen into. */
   readonly path: string;
@@ -57,10 +65,7 @@ async function outsideOf({ store }: Backend, { askedBy, target }: HookResult): P
 }
 
 function describe({ type, action, certain, data, causes: [cause] }: PlanChange): string {
-  const fate =
-    data === 'snapshot' ? 'survives only as a snapshot' : data === 'lost' ? 'is lost' : 'leaves the stack';
-  const verb = { add: 'added', modify: 'modified', replace: 'replaced', remove: 'removed' }[action];
-  return `This ${type} ${certain ? 'would' : 'may'} be ${verb}, and its data ${fate}.${cause ? ` ${cause.message}.` : ''}`;
+  return `This ${type} ${certain ? 'would' : 'may'} be ${VERBS[action]}, and its data ${FATES[data]}.${cause ? ` ${cause.message}.` : ''}`;
 }
 
 function dangersIn({ changes, unknowns }: Plan, prefix: string): Danger[] {

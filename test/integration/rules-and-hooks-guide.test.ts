@@ -1,0 +1,15 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { startServer } from '../../src/index.ts';
+import { expectClaimsToHold, runBlocks, shellBlocksOf } from './support/doc-commands.ts';
+
+const AS_IF_INSTALLED = { script: 'formwork() { node dist/cli.js "$@"; }\n', claims: [] };
+
+test("the guide's commands print what it says they do", async () => {
+  const server = await startServer({ port: 0, memory: true });
+  onTestFinished(() => server.close());
+
+  const blocks = await runBlocks([AS_IF_INSTALLED, ...shellBlocksOf('docs/rules-and-hooks.md')], server.url);
+
+  expect(blocks.flatMap(({ claims }) => claims)).not.toEqual([]);
+  for (const block of blocks) expectClaimsToHold(block);
+});

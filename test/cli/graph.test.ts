@@ -86,11 +86,11 @@ test('Mermaid draws a nested template as a subgraph, and no id is a keyword', as
   subgraph r_Child["Child · AWS::CloudFormation::Stack"]
     r_Child_end["end<br/>AWS::SNS::Topic"]
     r_Child_Name["Name<br/>AWS::SSM::Parameter"]
-    r_Child_Name -->|"Value (GetAtt TopicName)"| r_Child_end
+    r_Child_end -->|"Value (GetAtt TopicName)"| r_Child_Name
   end
-  r_Topic -->|"DisplayName (Sub QueueName)<br/>DependsOn"| r_end
-  r_Topic -.->|"DependsOn"| r_Child
-  r_Child -->|"Parameters (Ref)"| r_end
+  r_end -->|"DisplayName (Sub QueueName)<br/>DependsOn"| r_Topic
+  r_Child -.->|"DependsOn"| r_Topic
+  r_end -->|"Parameters (Ref)"| r_Child
 `);
 });
 
@@ -98,7 +98,7 @@ test('DOT draws it as a cluster, and a parameter needs no value', async () => {
   const { out } = await graph(FILES, '--format', 'dot');
   expect(out).toContain('"Topic" [label="Topic\\nAWS::SNS::Topic\\nif IsProd", style=dashed];');
   expect(out).toContain('subgraph "cluster_Child" {');
-  expect(out).toContain('"Child/Name" -> "Child/end" [label="Value (GetAtt TopicName)"];');
+  expect(out).toContain('"Child/end" -> "Child/Name" [label="Value (GetAtt TopicName)"];');
 });
 
 test('any text is escaped', async () => {

@@ -77,12 +77,6 @@ export function Workspace({ draftKey, origin }: WorkspaceProps): ReactElement {
       )}
       <div className="composer-panes">
         <TextPane editor={bench.editor} problems={review.problems} />
-        <TemplateDiagram
-          bench={bench}
-          review={review}
-          onConnect={setEnds}
-          onSelect={() => setPanel('Resource')}
-        />
         <Panels shown={panel} onShow={setPanel}>
           {panel === 'Resource' && <ResourcePanel bench={bench} onConnect={setEnds} />}
           {panel === 'Plan' && <PlanPanel editor={bench.editor} review={review} />}
@@ -94,6 +88,13 @@ export function Workspace({ draftKey, origin }: WorkspaceProps): ReactElement {
             />
           )}
         </Panels>
+        {/* It comes last, so that Tab gets from the text to the panel without passing every card. */}
+        <TemplateDiagram
+          bench={bench}
+          review={review}
+          onConnect={setEnds}
+          onSelect={() => setPanel('Resource')}
+        />
       </div>
       {isAdding && (
         <Palette bench={bench} onAdded={() => setPanel('Resource')} onClose={() => setIsAdding(false)} />

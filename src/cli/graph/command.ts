@@ -4,7 +4,7 @@ import { TYPES_OPTION } from '../types-option.ts';
 import type { GraphOptions } from './run.ts';
 
 const HELP = `
-An arrow leads from a resource to one that it depends on.
+An arrow leads from a resource to one that depends on it.
 
 Examples:
   formwork graph template.yaml > diagram.mmd

@@ -11,7 +11,7 @@ export interface Box {
   readonly inside?: Drawing;
 }
 
-/** All the references from one resource to another. */
+/** All the references that `to` makes to `from`. As in the console, it points the way that a deployment goes. */
 export interface Arrow {
   readonly from: Box;
   readonly to: Box;
@@ -58,7 +58,7 @@ export function drawingOf(stack: StackState, above: readonly string[] = []): Dra
   const boxes = new Map(nodes.map((node) => [node.id, boxOf(node, stack, above)]));
   const arrows = new Map<string, Arrow>();
   for (const edge of edges) {
-    const [from, to] = [boxes.get(edge.from), boxes.get(edge.to)];
+    const [from, to] = [boxes.get(edge.to), boxes.get(edge.from)];
     if (!from || !to) continue;
     const pair = JSON.stringify([edge.from, edge.to]);
     const { label = [], isOrderOnly = true } = arrows.get(pair) ?? {};

@@ -23,6 +23,9 @@ interface Cost {
   readonly cpu: number;
 }
 
+/** No account is used twice, or the small sets would work in fuller accounts than the large ones. */
+let lastAccount = 100_000_000_000;
+
 async function deploySet(
   client: Client,
   StackSetName: string,
@@ -32,7 +35,7 @@ async function deploySet(
   await client.call('CreateStackSet', { StackSetName, TemplateBody: wide(3) });
   const accounts = Array.from(
     { length: size },
-    (_, at) => [`Accounts.member.${at + 1}`, String(1e11 + at)] as const,
+    (_, at) => [`Accounts.member.${at + 1}`, String(++lastAccount)] as const,
   );
   const address = { StackSetName, OperationId: 'deploy' };
   await client.call('CreateStackInstances', {

@@ -18,8 +18,7 @@ const byPlace = (summaries, pick) =>
   Object.fromEntries(summaries.map((each) => [`${each.Account} ${each.Region}`, pick(each)]));
 
 /** A simulation, with shorthand for a set that is called `base` unless a request says otherwise. */
-export function withSet(options = {}) {
-  const world = simulate(options);
+export function withSet(options = {}, world = simulate(options)) {
   const call = (operation, input = {}, caller = CALLER) =>
     world.api[operation]({ StackSetName: 'base', ...input }, caller);
   const operation = async (OperationId) =>

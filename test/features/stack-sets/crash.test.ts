@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { mortal } from '../../support/mortal.ts';
 import { parametersOf } from '../../support/simulate.ts';
 import {
   A,
@@ -10,48 +11,6 @@ import {
   SECOND,
   withSet,
 } from '../../support/stack-sets.ts';
-
-class Killed extends Error {}
-
-/** A set whose server dies after its `cutAt`th commit. From then on nothing reaches the store or the cloud. */
-function mortal(pace) {
-  const fate = { commits: 0, cutAt: Infinity, isDead: false };
-  const checkAlive = () => {
-    if (fate.isDead) throw new Killed();
-  };
-  const intercept = ({ store, cloud, onFault, ...parts }) => {
-    const commit = async (writes) => {
-      checkAlive();
-      await store.commit(writes);
-      if (writes.length > 0 && ++fate.commits === fate.cutAt) fate.isDead = true;
-      checkAlive();
-    };
-    const guarded = (action) => async (request) => {
-      checkAlive();
-      return cloud.provider[action](request);
-    };
-    const calls = Object.fromEntries(
-      ['create', 'update', 'delete'].map((action) => [action, guarded(action)]),
-    );
-    return {
-      ...parts,
-      store: new Proxy(store, { get: (_, name) => (name === 'commit' ? commit : store[name].bind(store)) }),
-      cloud: { ...cloud, provider: { ...cloud.provider, ...calls } },
-      onFault: (id, error) => error instanceof Killed || onFault(id, error),
-    };
-  };
-  const set = withSet({ pace, intercept });
-  const act = async (action, cutAt) => {
-    Object.assign(fate, { commits: 0, cutAt });
-    await action(set).catch((error) => expect(error).toBeInstanceOf(Killed));
-    if (!fate.isDead) return;
-    await set.world.backend.runtime.stop();
-    fate.isDead = false;
-    await set.world.restart();
-    await set.world.settle();
-  };
-  return { set, fate, act };
-}
 
 async function outcomeOf(set) {
   const { store } = set.world;
@@ -91,22 +50,22 @@ const STORIES = [
 ];
 
 describe.each([0, 100])('at pace %i', (pace) => {
-  test.each(STORIES)(
-    '%s ends the same after whichever commit it is cut',
-    async (_, prepare, action, places) => {
-      const play = async (cutAt) => {
-        const { set, fate, act } = mortal(pace);
-        await prepare(set);
-        await act(action, cutAt);
-        const outcome = await outcomeOf(set);
-        await set.world.close();
-        return { outcome, commits: fate.commits };
-      };
-      const uncut = await play(Infinity);
-      expect(Object.keys(uncut.outcome.settings)).toHaveLength(places);
-      expect(uncut.commits).toBeGreaterThan(10);
-      for (let cutAt = 1; cutAt <= uncut.commits; cutAt++)
-        expect((await play(cutAt)).outcome, `cut after commit ${cutAt}`).toEqual(uncut.outcome);
-    },
-  );
+  test.each(STORIES)('%s ends the same wherever it is cut', async (_, prepare, action, places) => {
+    const play = async (cutAt) => {
+      const { world, fate, act } = mortal(pace);
+      const set = withSet({}, world);
+      await prepare(set);
+      await act(() => action(set), cutAt);
+      const outcome = await outcomeOf(set);
+      await set.world.close();
+      return { outcome, points: fate.points };
+    };
+    const uncut = await play(Infinity);
+    expect(Object.keys(uncut.outcome.settings)).toHaveLength(places);
+    expect(uncut.points.length).toBeGreaterThan(10);
+    for (let cutAt = 1; cutAt <= uncut.points.length; cutAt++)
+      expect((await play(cutAt)).outcome, `cut at point ${cutAt}, ${uncut.points[cutAt - 1]}`).toEqual(
+        uncut.outcome,
+      );
+  });
 });

@@ -18,8 +18,8 @@ A resource that has a property from the last column goes through Cloud Control i
 |---|---|---|`;
 
 const FOOT = `| \`Custom::*\`, \`AWS::CloudFormation::CustomResource\` | Its function or topic in the cloud | |
-| Nested stacks, wait conditions and their handles, \`AWS::CDK::Metadata\` | Formwork itself | |
-| Stack sets, hooks and the registry's types | Not supported | |
+| Nested stacks, stack sets, wait conditions and their handles, \`AWS::CDK::Metadata\` | Formwork itself | |
+| Hooks and the registry's types | Not supported | |
 | Every other type in [the catalogue](catalog.md) | Cloud Control, where the cloud supports the type | |
 `;
 

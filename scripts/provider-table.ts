@@ -19,7 +19,8 @@ A resource that has a property from the last column goes through Cloud Control i
 
 const FOOT = `| \`Custom::*\`, \`AWS::CloudFormation::CustomResource\` | Its function or topic in the cloud | |
 | Nested stacks, stack sets, wait conditions and their handles, \`AWS::CDK::Metadata\` | Formwork itself | |
-| Hooks and the registry's types | Not supported | |
+| \`GuardHook\` and \`LambdaHook\` | [Formwork itself](rules-and-hooks.md) | |
+| The registry's types | Not supported | |
 | Every other type in [the catalogue](catalog.md) | Cloud Control, where the cloud supports the type | |
 `;
 

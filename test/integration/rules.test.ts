@@ -109,6 +109,19 @@ test("findings name the rule and the line, whether the rule is AWS's, the team's
   });
 });
 
+test('a folder stands for its templates, broken ones too, and for no other file', async () => {
+  const folder = folderOf({
+    'a/good.json': template({ Topic: { Type: 'AWS::SNS::Topic' } }),
+    'broken.json': '{"Resources": {',
+    'schema.json': { properties: { Resources: {} } },
+    'settings.yaml': 'debug: true',
+  });
+
+  const { files } = await lint([folder], {}, validator);
+
+  expect(files).toEqual([join(folder, 'a/good.json'), join(folder, 'broken.json')]);
+});
+
 test('a finding in what a transform makes is on the line that the user wrote', async () => {
   const report = await linted(
     `Transform: [AWS::LanguageExtensions, AWS::Serverless-2016-10-31]

@@ -1,7 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { jsonIn } from '../../catalog/schema/text.ts';
 import { isRuleFile, objectionToRules } from '../../features/hooks/rule-files.ts';
 import type { RuleFile } from '../../model/validator.ts';
+import { isJsonObject } from '../../template/json.ts';
 import { DISK } from '../plan/input/files.ts';
 
 const TEMPLATE_ENDING = /\.(json|ya?ml|template)$/i;
@@ -20,11 +22,17 @@ function filesBelow(folder: string, level = 0): string[] {
     .flatMap((path) => (DISK.kindOf(path) === 'folder' ? filesBelow(path, level + 1) : [path]));
 }
 
+function isTemplate(file: string): boolean {
+  const text = TEMPLATE_ENDING.test(file) ? DISK.read(file) : '';
+  if (!RESOURCES_SECTION.test(text)) return false;
+  // Other JSON, such as a module's schema, may have that key further down.
+  const json = jsonIn(text);
+  return !isJsonObject(json) || json.Resources !== undefined;
+}
+
 function templatesAt(path: string): string[] {
   if (DISK.kindOf(path) !== 'folder') return [path];
-  const found = filesBelow(path).filter(
-    (file) => TEMPLATE_ENDING.test(file) && RESOURCES_SECTION.test(DISK.read(file)),
-  );
+  const found = filesBelow(path).filter(isTemplate);
   if (found.length === 0) throw new Error(`${path}: It holds no template.`);
   return found;
 }

@@ -15,23 +15,31 @@ export interface Examination {
   readonly damage?: string;
 }
 
-function examineAttached(connection: Connection): Examination {
+/** Reads every page. Returns what is wrong, if anything is. */
+export function damageIn(connection: Connection, schema = 'main'): string | undefined {
+  const verdict = String(connection.prepare(`PRAGMA ${schema}.quick_check(1)`).all()[0]?.quick_check);
+  return verdict === 'ok' ? undefined : verdict.replace(/^\*.*\n/, '');
+}
+
+/** `outline` reads only the header and the schema. That finds a file which is cut short, or is not ours. */
+export type Depth = 'outline' | 'every-page';
+
+function examineAttached(connection: Connection, depth: Depth): Examination {
   const rowOf = (sql: string): Record<string, unknown> | undefined => connection.prepare(sql).all()[0];
   const format = Number(rowOf('PRAGMA store.user_version')?.user_version);
   if (format < 1 && rowOf('SELECT name FROM store.sqlite_schema'))
     return { format, damage: "it is another program's database" };
-  const verdict = String(rowOf('PRAGMA store.quick_check(1)')?.quick_check);
-  return { format, damage: verdict === 'ok' ? undefined : verdict.replace(/^\*.*\n/, '') };
+  return { format, damage: depth === 'outline' ? undefined : damageIn(connection, 'store') };
 }
 
 /** The file is attached, since the driver for older Nodes would keep a closed connection's lock for a while. */
-function examineAs(mode: 'ro' | 'rw', file: string): Examination {
+function examineAs(mode: 'ro' | 'rw', file: string, depth: Depth): Examination {
   const connection = connect(':memory:');
   try {
     if (mode === 'rw') connection.exec('PRAGMA locking_mode = EXCLUSIVE');
     connection.prepare('ATTACH ? AS store').run(`${pathToFileURL(file).href}?mode=${mode}`);
     try {
-      return examineAttached(connection);
+      return examineAttached(connection, depth);
     } finally {
       connection.exec('DETACH store');
     }
@@ -43,16 +51,16 @@ function examineAs(mode: 'ro' | 'rw', file: string): Examination {
   }
 }
 
-function sizeOf(file: string): number {
+export function sizeOf(file: string): number {
   return statSync(file, { throwIfNoEntry: false })?.size ?? 0;
 }
 
-/** Reads every page of a store, as a reader: a writer would fold the log into a damaged file as it closed. */
-export function examine(file: string): Examination {
+/** Looks at a store as a reader: a writer would fold the log into a damaged file as it closed. */
+export function examine(file: string, depth: Depth = 'every-page'): Examination {
   if (sizeOf(file) === 0)
     return { format: 0, damage: sizeOf(`${file}-wal`) > 0 ? 'it is empty, but its log is not' : undefined };
   try {
-    const examination = examineAs('ro', file);
+    const examination = examineAs('ro', file, depth);
     // A reader's index of the log. The server keeps its own in memory.
     rmSync(`${file}-shm`, { force: true });
     return examination;
@@ -60,6 +68,6 @@ export function examine(file: string): Examination {
     // A reader cannot undo a half-written journal, and on a full disk has no room for its index.
     const needsWriter = existsSync(`${file}-journal`) || /disk/.test(String(error));
     if (!needsWriter) throw error;
-    return examineAs('rw', file);
+    return examineAs('rw', file, depth);
   }
 }

@@ -1,5 +1,5 @@
 import { Conflict, StorageFailure } from '../model/conflict.ts';
-import { DAMAGE_ADVICE, isDamage } from './damage.ts';
+import { DAMAGE_ADVICE, damageIn, isDamage } from './damage.ts';
 import type { Connection, Statement } from './sqlite-driver.ts';
 
 /** The longest that a write which nobody waits for stays out of the file. */
@@ -52,7 +52,11 @@ export class Log {
   private readonly recoveryListeners: (() => void)[] = [];
   private readonly lossListeners: ((error: Error) => void)[] = [];
 
-  constructor(private readonly connection: Connection) {}
+  constructor(
+    private readonly connection: Connection,
+    /** If not, it is checked for damage before it is first written to. */
+    private isChecked = true,
+  ) {}
 
   statement(sql: string): Statement {
     let statement = this.statements.get(sql);
@@ -151,8 +155,15 @@ export class Log {
     }
   }
 
+  private check(): void {
+    const damage = this.isChecked ? undefined : damageIn(this.connection);
+    if (damage !== undefined) throw new Error(`database disk image is malformed (${damage})`);
+    this.isChecked = true;
+  }
+
   private openGroup(): void {
     if (this.group) return;
+    this.check();
     this.statement('BEGIN').run();
     this.group = { waiters: [], timer: setTimeout(() => this.sync(), IDLE_SYNC_MS) };
   }

@@ -1,6 +1,6 @@
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
-import { DAMAGE_ADVICE, examine } from './damage.ts';
+import { DAMAGE_ADVICE, examine, sizeOf, type Depth } from './damage.ts';
 import { Log } from './log.ts';
 import { FORMAT_VERSION, migrate } from './migrations.ts';
 import { connect, type Connection } from './sqlite-driver.ts';
@@ -25,8 +25,18 @@ function explain(error: unknown, folder: string): UnusableStore {
   );
 }
 
-function checkUsable(file: string, folder: string): void {
-  const { format, damage } = examine(file);
+/** A larger store has its pages checked before its first write, so that start-up does not grow with it. */
+const LARGEST_CHECKED_AT_START = 32 * 2 ** 20;
+
+function depthFor(file: string): Depth {
+  // A migration is a write.
+  const canWait =
+    sizeOf(file) > LARGEST_CHECKED_AT_START && examine(file, 'outline').format === FORMAT_VERSION;
+  return canWait ? 'outline' : 'every-page';
+}
+
+function checkUsable(file: string, folder: string, depth: Depth): void {
+  const { format, damage } = examine(file, depth);
   if (format > FORMAT_VERSION) {
     throw new UnusableStore(
       `The store in ${folder} has format ${format}, from a newer Formwork; this one reads up to format ${FORMAT_VERSION}. It was left untouched. Upgrade Formwork, or choose another folder with --data-dir.`,
@@ -55,10 +65,11 @@ export function openLog(folder: string): Log {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const file = join(folder, STORE_FILE);
     createPrivately(file);
-    checkUsable(file, folder);
+    const depth = depthFor(file);
+    checkUsable(file, folder, depth);
     connection = connect(file);
     prepare(connection);
-    return new Log(connection);
+    return new Log(connection, depth === 'every-page');
   } catch (error) {
     connection?.close();
     throw explain(error, folder);

@@ -183,3 +183,24 @@ describe('a backup', () => {
     expect(readdirSync(elsewhere)).toEqual([]);
   });
 });
+
+test('a large store that is damaged opens for reading, and takes no write', async () => {
+  const folder = temporaryFolder();
+  const file = join(folder, 'formwork.db');
+  const first = openLog(folder);
+  const filler = { space: 's', key: 'filler', value: 1, bytes: new Uint8Array(34 * 2 ** 20) };
+  await new SqliteCloudStore(first).commit([filler]);
+  first.close();
+  const damaged = readFileSync(file).fill(0xff, 20 * 2 ** 20, 21 * 2 ** 20);
+  writeFileSync(file, damaged);
+
+  const log = openLog(folder);
+  const store = new SqliteCloudStore(log);
+
+  expect(await store.get('s', 'filler')).toMatchObject({ value: 1 });
+  await expect(store.commit([{ space: 's', key: 'new', value: 2 }])).rejects.toThrow('`formwork backup`');
+  expect(log.failure).toBeInstanceOf(StorageFailure);
+  log.close();
+  const HEADER_BYTES = 100;
+  expect(readFileSync(file).subarray(HEADER_BYTES).equals(damaged.subarray(HEADER_BYTES))).toBe(true);
+});

@@ -1,5 +1,6 @@
 /** Usage: `npm run bench`, or `npm run bench -- server plan` for some parts. The peer, moto, must be on the PATH. */
 import { execFileSync } from 'node:child_process';
+import { benchCluster } from './cluster.ts';
 import { benchRehearse } from './rehearse.ts';
 import { benchScaling } from './scaling.ts';
 import { benchServer } from './server.ts';
@@ -15,6 +16,7 @@ const PARTS = new Map([
   ['server', benchServer],
   ['scaling', benchScaling],
   ['stack-sets', benchStackSets],
+  ['cluster', benchCluster],
   ['rehearse', benchRehearse],
   ['plan', benchPlan],
 ]);

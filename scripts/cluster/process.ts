@@ -29,6 +29,10 @@ export class Service {
 
   constructor(private readonly program: Program) {}
 
+  get pid(): number | undefined {
+    return this.child?.pid;
+  }
+
   get isRunning(): boolean {
     return this.child?.pid !== undefined && this.child.exitCode === null && this.child.signalCode === null;
   }

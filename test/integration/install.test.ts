@@ -91,6 +91,8 @@ test('installed from a packed tarball, it deploys a stack and exports its librar
   expect(formwork('plan', ...examples, '--allow', 'PaymentsDb')).toContain('1 to replace');
   expect(formwork('lint', examples[0])).toContain('in 1 template');
   expect(formwork('rehearse', examples[0], examples[0])).toMatch(/no.changes/i);
+  const cluster = ['--database', 'postgres://127.0.0.1:1/formwork', '--temporal', '127.0.0.1:1'];
+  expect(() => formwork('serve', ...cluster)).toThrow(/npm install @temporalio\/activity@\d/);
 });
 
 test('installed from a git URL, it deploys a stack', async () => {

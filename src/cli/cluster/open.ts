@@ -1,5 +1,6 @@
 import type { Logger } from '../../api/operating/logger.ts';
 import { TemporalDispatcher } from '../../providers/temporal/dispatcher.ts';
+import { loadPackages } from '../../providers/temporal/packages.ts';
 import { Cluster } from '../../runtime/cluster/cluster.ts';
 import type { RuntimePorts } from '../../runtime/runtime.ts';
 import { PostgresStorage } from '../../store/postgres/storage.ts';
@@ -9,6 +10,8 @@ import type { ClusterOptions } from './options.ts';
 /** A store in PostgreSQL and, with Temporal, a place in a cluster. */
 export async function openDatabase(url: string, options: ClusterOptions, log: Logger): Promise<Footing> {
   const { temporal: address, temporalNamespace: namespace = 'default' } = options;
+  // A missing package is the first thing to mend, and is found before the database is touched.
+  if (address !== undefined) await loadPackages();
   const storage = await PostgresStorage.open(url, { isShared: address !== undefined });
   if (address === undefined) return { storage };
   const { board, session } = storage;

@@ -30,7 +30,9 @@ function installRuntime({ worker: { Runtime, DefaultLogger } }: Packages): void 
 
 function reasonOf(error: unknown): string {
   const { cause, details, message } = error as { cause?: unknown; details?: string; message?: string };
-  return cause === undefined ? (details ?? message ?? String(error)).replace(/\.\s*$/, '') : reasonOf(cause);
+  return cause === undefined
+    ? (details ?? message ?? String(error)).replace(/\.\s*(Resolution note:.*)?$/s, '')
+    : reasonOf(cause);
 }
 
 /** One workflow for each stack or job that has work, and one activity for each shift. */

@@ -28,7 +28,7 @@ const SHORTEST_DISTINCTIVE = 8;
 /** Whether chance or AWS had a part in it, so that finding it elsewhere is no accident. */
 function isDistinctive(text: string, isChosen: boolean): boolean {
   if (/^(arn:|https?:\/\/)/.test(text)) return true;
-  if (isChosen) return /[-_](?=[a-z]*[\dA-Z])[A-Za-z\d]{12,13}$/.test(text);
+  if (isChosen) return /[-_](?=[a-z]*[\dA-Z])[A-Za-z\d]{12,13}(\.fifo)?$/.test(text);
   return text.length >= SHORTEST_DISTINCTIVE && !/^\d+$/.test(text);
 }
 

@@ -156,6 +156,14 @@ export function obstacleIn(facts: TypeFacts, { properties }: LiveResource): stri
   return undefined;
 }
 
+/** A required setting that cannot be read, and for which no parameter can stand, is written empty. It has a warning. */
+function withEmptyRequired(facts: TypeFacts, properties: JsonObject, blanks: readonly Blank[]): JsonObject {
+  const shape = shapeOf(facts.schema);
+  const absent = shape.required.filter((name) => !Object.hasOwn(properties, name) && !blanks.some(({ path }) => path[0] === name));
+  const emptied = absent.map((name): [string, Json] => [name, shape.member(name)?.types.includes('array') ? [] : {}]);
+  return { ...properties, ...Object.fromEntries(emptied) };
+}
+
 /** What a template says of a resource. No secret is in it, so it may be stored. */
 export function readingOf(facts: TypeFacts, { properties: live, ...identity }: LiveResource): Reading {
   const declarable = declarablePart(facts, live);
@@ -172,7 +180,7 @@ export function readingOf(facts: TypeFacts, { properties: live, ...identity }: L
   );
   return {
     identity: { ...identity, attributes },
-    properties,
+    properties: withEmptyRequired(facts, properties, blanks),
     blanks,
     warnings: warningsOn(facts, properties, blanks),
   };

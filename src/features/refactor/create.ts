@@ -2,6 +2,7 @@ import type { CreateStackRefactorInput, CreateStackRefactorOutput } from '@aws-s
 import type { Refactor, RefactoredStack } from '../../model/refactor.ts';
 import { ApiError, type Caller } from '../../model/service.ts';
 import { put, type Write } from '../../model/store.ts';
+import { catalogFor } from '../../runtime/private-types.ts';
 import { TemplateError } from '../../template/diagnostic.ts';
 import { own } from '../../template/json.ts';
 import { withoutSecrets } from '../../template/masking.ts';
@@ -87,7 +88,9 @@ async function contentOf(
   let participants: readonly Participant[] = [];
   try {
     participants = await readParticipants(backend, input, caller);
-    return await work(backend, participants, input);
+    const types = participants.flatMap(({ instances }) => [...instances.values()].map(({ type }) => type));
+    const catalog = await catalogFor(backend, caller, types);
+    return await work({ ...backend, catalog }, participants, input);
   } catch (error) {
     if (!(error instanceof ApiError || error instanceof TemplateError)) throw error;
     const failure = withoutSecrets(

@@ -44,14 +44,13 @@ function tagEdits(
   { stack, logicalId, tags }: { stack: Stack; logicalId: string; tags: readonly Tag[] },
 ): { add: Tag[]; remove: string[] } {
   const { tagging } = factsOf(catalog, type);
-  if (!tagging || type === STACK_TYPE) return { add: [], remove: [] };
   const ownKeys = tagKeysOf(declared.properties, tagging);
   const onlyIn = (these: readonly Tag[], those: readonly Tag[]): Tag[] =>
     these.filter(
       ({ key, value }) =>
         !ownKeys.includes(key) && !those.some((tag) => tag.key === key && tag.value === value),
     );
-  const system = cloud.embedded && tagging.systemTags ? systemTags(stack, logicalId) : [];
+  const system = cloud.embedded && tagging?.systemTags ? systemTags(stack, logicalId) : [];
   return {
     add: [...system, ...onlyIn(tags, declared.stackTags)],
     remove: [...system, ...onlyIn(declared.stackTags, tags)].map(({ key }) => key),
@@ -82,8 +81,13 @@ function place(
     return { placements: isUntouched ? [] : [staying], actions: [] };
   }
   checkMovable(instance, stack);
-  const tags = factsOf(backend.catalog, instance.type).tagging ? after.revision.tags : [];
-  const { add, remove } = tagEdits(backend, instance, { stack, logicalId, tags });
+  // Retagging a stack or a stack set would deploy it. It gets its stack's tags in the next update.
+  const keepsTags =
+    instance.type.startsWith('AWS::CloudFormation::') || !factsOf(backend.catalog, instance.type).tagging;
+  const tags = keepsTags ? instance.declared.stackTags : after.revision.tags;
+  const { add, remove } = keepsTags
+    ? { add: [], remove: [] }
+    : tagEdits(backend, instance, { stack, logicalId, tags });
   const needsRetagging = add.length + remove.length > 0;
   const action: StackRefactorAction = {
     Action: 'MOVE',

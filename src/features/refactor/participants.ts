@@ -27,7 +27,7 @@ export interface Participant extends Existing {
   readonly after: Prepared;
 }
 
-export function checkRefactorable(stack: Stack): void {
+function checkRefactorable(stack: Stack): void {
   if (stack.policy !== undefined)
     throw invalid(
       `Stack ${stack.name} has a stack policy, and a refactor does not support stacks that have one.`,
@@ -39,6 +39,8 @@ export function checkRefactorable(stack: Stack): void {
 
 async function readExisting(backend: Backend, stack: Stack): Promise<Existing> {
   checkRefactorable(stack);
+  if ((await backend.store.count('stackInstances', { stackId: stack.id })) > 0)
+    throw invalid(`Stack ${stack.name} belongs to a stack set, and cannot be refactored.`);
   const before =
     stack.revisionId === undefined ? undefined : await backend.revisions.deployment(stack.revisionId);
   return { stack, before, instances: await currentInstances(backend, stack) };

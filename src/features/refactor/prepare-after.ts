@@ -38,6 +38,9 @@ async function prepare(
   const text = source.processed ?? source.original;
   const parameters = await explainingTemplate(text, () => carriedParameters(text, revisions));
   const outside = Object.fromEntries(revisions.toReversed().flatMap((each) => Object.entries(each.outside)));
+  const types = Object.fromEntries(
+    revisions.toReversed().flatMap((each) => Object.entries(each.types ?? {})),
+  );
   const notificationArns = before?.revision.stack.notificationArns ?? [];
   const prepared = await prepareRevision(backend, {
     stack: { place: stack.place, stackName: stack.name, stackId: stack.id, notificationArns },
@@ -47,8 +50,8 @@ async function prepare(
     tags: before?.revision.tags ?? [],
     permissions: PERMISSIONS,
     route: 'direct',
-    // Stored values are not read again: one that has changed since is a matter for the next update.
-    reviewed: revisions[0] && { ...revisions[0], parameters, outside },
+    // Stored values and the versions of types are not read again: one that has changed since is a matter for the next update.
+    reviewed: revisions[0] && { ...revisions[0], parameters, outside, types },
   });
   if (prepared.revision.failure !== undefined) throw invalid(prepared.revision.failure);
   if (prepared.blueprint.resources.size === 0)

@@ -4,6 +4,8 @@ import type { Refactor, Retagging } from '../../model/refactor.ts';
 import { factsOf } from '../../plan/forecast/comparison.ts';
 import { customNameOf } from '../../plan/replacement.ts';
 import { withSecureReferences } from '../../providers/secure-references/provider.ts';
+import { catalogFor } from '../../runtime/private-types.ts';
+import { isPrivateType } from '../../template/modules/uses.ts';
 import type { Backend } from '../backend.ts';
 import type { Placed } from './reports.ts';
 
@@ -17,7 +19,7 @@ export async function retag(
   const { place, type, identity, generatedName, declared } = instance;
   const rollingBack = refactor.execution?.status === 'ROLLBACK_IN_PROGRESS';
   const [from, to] = rollingBack ? [placement, instance] : [instance, placement];
-  const facts = factsOf(catalog, type);
+  const facts = factsOf(await catalogFor({ store, catalog }, place, [type]), type);
   const isNamed = customNameOf(facts, declared.properties) !== undefined;
   const properties =
     generatedName === undefined || !facts.naming || isNamed
@@ -26,7 +28,9 @@ export async function retag(
   const stackName = refactor.stacks.find(({ stackId }) => stackId === to.stackId)?.name ?? '';
   // The role that has managed the resource so far is the one that is known to be allowed to.
   const roleArn = (await store.get('stacks', instance.stackId))?.settings.roleArn;
-  const provider = cloud.embedded ? cloud.provider : withSecureReferences(cloud.provider, cloud);
+  // The simulated cloud looks at nothing but the tags, so a secret that has since gone is no obstacle there.
+  const isSimulated = cloud.embedded && !isPrivateType(type);
+  const provider = isSimulated ? cloud.provider : withSecureReferences(cloud.provider, cloud);
   return provider.update({
     place,
     type,

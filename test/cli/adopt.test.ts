@@ -46,6 +46,7 @@ test('adopts by tag with what is related, and later adds to the same stack', asy
 
   expect(await adopt('--tag', 'app=shop', '--related')).toMatchObject({
     status: 0,
+    err: '',
     out: expect.stringContaining('IN SYNC'),
   });
   expect(await held()).toEqual(['Network', 'Pointer', 'Subnet']);

@@ -36,7 +36,7 @@ function addAdopt(program: Command): void {
     .description('Write a template for resources that belong to no stack, and import them.')
     .option('--type <types...>', 'only these types, such as AWS::S3::Bucket or AWS::SQS::*')
     .option('--id <identifiers...>', 'only the resources with these identifiers')
-    .option('--tag <key[=value]...>', 'only resources with all of these tags')
+    .option('--tag <key=value...>', 'only resources with all of these tags; a key alone matches any value')
     .option('--related', 'also what they refer to and what refers to them, however indirectly')
     .option('-o, --output <file>', 'the template; JSON if it ends in .json (default: STACK.yaml)')
     .option('--overwrite', 'replace that file if it exists')

@@ -159,8 +159,13 @@ export function obstacleIn(facts: TypeFacts, { properties }: LiveResource): stri
 /** A required setting that cannot be read, and for which no parameter can stand, is written empty. It has a warning. */
 function withEmptyRequired(facts: TypeFacts, properties: JsonObject, blanks: readonly Blank[]): JsonObject {
   const shape = shapeOf(facts.schema);
-  const absent = shape.required.filter((name) => !Object.hasOwn(properties, name) && !blanks.some(({ path }) => path[0] === name));
-  const emptied = absent.map((name): [string, Json] => [name, shape.member(name)?.types.includes('array') ? [] : {}]);
+  const absent = shape.required.filter(
+    (name) => !Object.hasOwn(properties, name) && !blanks.some(({ path }) => path[0] === name),
+  );
+  const emptied = absent.map((name): [string, Json] => [
+    name,
+    shape.member(name)?.types.includes('array') ? [] : {},
+  ]);
   return { ...properties, ...Object.fromEntries(emptied) };
 }
 

@@ -5,6 +5,7 @@ import type { Failed, LiveResource } from '../../model/provider.ts';
 import { revised } from '../../model/row.ts';
 import type { Scan, ScannedResource } from '../../model/scan.ts';
 import { placeKey, put, remove, type Write } from '../../model/store.ts';
+import { directProviders } from '../../providers/outside/direct/index.ts';
 import { tagsIn } from '../../providers/simulated/tags.ts';
 import type { Advance, Next } from '../../runtime/jobs/advance.ts';
 import { listed } from '../../template/diagnostic.ts';
@@ -106,6 +107,15 @@ function ended(scan: Scan, now: number): Partial<Scan> {
   return { status: hasFailed ? 'FAILED' : 'COMPLETE', endedAt: now, reason };
 }
 
+/** A cloud without Cloud Control fails each call only after its retries, which for every type would take hours. */
+function lacksCloudControl(pages: readonly Listed[]): boolean {
+  const asked = pages.filter(({ type }) => !directProviders.has(type));
+  return (
+    asked.length * 2 > TYPES_AT_ONCE &&
+    asked.every(({ refusal }) => refusal?.code === 'GeneralServiceException')
+  );
+}
+
 /** One batch of the rows of a scan that has expired, if any is left. */
 async function clearingWrites(backend: Backend, { place }: Scan): Promise<Write[]> {
   const { store } = backend;
@@ -132,10 +142,15 @@ export async function advanceScan(backend: Backend, advance: Advance): Promise<N
     scan.remaining.slice(0, TYPES_AT_ONCE).map((position) => listPage(backend, scan, position)),
   );
   const rows = pages.flatMap((page) => page.rows);
+  const later = scan.remaining.slice(TYPES_AT_ONCE);
+  const givenUp = new Set(
+    lacksCloudControl(pages) ? later.filter(({ type }) => !directProviders.has(type)) : [],
+  );
+  const unlisted = [...pages.filter(({ refusal }) => refusal), ...givenUp].map(({ type }) => type);
   const progressed = revised(scan, {
-    remaining: [...pages.flatMap(({ next }) => next ?? []), ...scan.remaining.slice(TYPES_AT_ONCE)],
+    remaining: [...pages.flatMap(({ next }) => next ?? []), ...later.filter((each) => !givenUp.has(each))],
     typesFound: [...new Set([...scan.typesFound, ...rows.map(({ type }) => type)])],
-    unlisted: [...scan.unlisted, ...pages.filter(({ refusal }) => refusal).map(({ type }) => type)],
+    unlisted: [...scan.unlisted, ...unlisted],
     firstRefusal: scan.firstRefusal ?? pages.find(({ refusal }) => refusal)?.refusal?.message,
     listedCount: scan.listedCount + rows.length,
     readCount: pages.reduce((sum, { readCount }) => sum + readCount, scan.readCount),

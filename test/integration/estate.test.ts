@@ -140,7 +140,7 @@ test('on moto, what was made by hand is adopted without drift', async () => {
   const text = readFileSync(output, 'utf8');
   expect(adopted).toMatchObject({
     status: 0,
-    out: expect.stringMatching(/Left out: AWS::SSM::Parameter[^]*0 of 4 resources changed/),
+    out: expect.stringMatching(/0 of 4 resources changed/),
   });
   expect(text).toMatch(/!GetAtt DeadQueue.Arn/);
   expect(text).toMatch(/!Sub .*\$\{ReceiptsBucket.Arn\}\/\*/);

@@ -18,11 +18,15 @@ import { generate, type Generated } from './generate.ts';
 import { importAll } from './import.ts';
 import type { AdoptOptions } from './options.ts';
 
-function omissionsOf({ LogicalResourceId, Warnings = [] }: ResourceDetail): string[] {
+/** What the template may lack. Resources of one type mostly lack the same. */
+function omissionsOf({ ResourceType, Warnings = [] }: ResourceDetail): string[] {
   const paths = Warnings.filter(({ Type }) => Type === 'UNSUPPORTED_PROPERTIES')
     .flatMap(({ Properties = [] }) => Properties)
     .map(({ PropertyPath }) => PropertyPath);
-  return paths.length === 0 ? [] : [plain(`  ${LogicalResourceId}: ${paths.join(', ')}`)];
+  const unread = Warnings.flatMap(({ Properties = [] }) => Properties).filter(({ PropertyPath }) => PropertyPath === '*');
+  return [paths.join(', '), ...unread.map(({ Description }) => Description)]
+    .filter(Boolean)
+    .map((omission) => plain(`  ${ResourceType}: ${omission}`));
 }
 
 function tell(terminal: Terminal, { template }: Paths, { written, leftOut }: Generated): void {
@@ -30,7 +34,7 @@ function tell(terminal: Terminal, { template }: Paths, { written, leftOut }: Gen
   const rows = written.map((each) => [`  ${each.LogicalResourceId}`, dim(plain(labelOf(each)))]);
   if (rows.length > 0)
     terminal.say(['', `Wrote ${counted(rows.length, 'resource')} to ${template}:`, ...table(rows)]);
-  const omissions = written.flatMap(omissionsOf);
+  const omissions = [...new Set(written.flatMap(omissionsOf))];
   if (omissions.length > 0)
     terminal.say(['', 'These cannot be read. Add any that was set, before the first update:', ...omissions]);
   if (leftOut.length > 0)

@@ -156,6 +156,11 @@ export function obstacleIn(facts: TypeFacts, { properties }: LiveResource): stri
   return undefined;
 }
 
+function partlyRead(reason: string): WarningDetail {
+  const Description = `Rarely used settings could not be read, and are left out: ${reason}`;
+  return { Type: 'EXCLUDED_PROPERTIES', Properties: [{ PropertyPath: '*', Required: false, Description }] };
+}
+
 /** A required setting that cannot be read, and for which no parameter can stand, is written empty. It has a warning. */
 function withEmptyRequired(facts: TypeFacts, properties: JsonObject, blanks: readonly Blank[]): JsonObject {
   const shape = shapeOf(facts.schema);
@@ -169,8 +174,8 @@ function withEmptyRequired(facts: TypeFacts, properties: JsonObject, blanks: rea
   return { ...properties, ...Object.fromEntries(emptied) };
 }
 
-/** What a template says of a resource. No secret is in it, so it may be stored. */
-export function readingOf(facts: TypeFacts, { properties: live, ...identity }: LiveResource): Reading {
+/** What a template says of a resource. No secret is in it, so it may be stored. `shortfall` is why not all of it was read. */
+export function readingOf(facts: TypeFacts, { properties: live, ...identity }: LiveResource, shortfall?: string): Reading {
   const declarable = declarablePart(facts, live);
   const secrets = mentionsIn(declarable).filter((mention) => isSecret(facts, declarable, mention));
   const properties = secrets.reduce((rest, { path }) => withValue(rest, path, ''), declarable);
@@ -187,6 +192,6 @@ export function readingOf(facts: TypeFacts, { properties: live, ...identity }: L
     identity: { ...identity, attributes },
     properties: withEmptyRequired(facts, properties, blanks),
     blanks,
-    warnings: warningsOn(facts, properties, blanks),
+    warnings: [...warningsOn(facts, properties, blanks), ...(shortfall === undefined ? [] : [partlyRead(shortfall)])],
   };
 }

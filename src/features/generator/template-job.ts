@@ -33,13 +33,17 @@ async function read(
 ): Promise<[GeneratedResource, string]> {
   const { type, identifier } = resource;
   const facts = factsOf(backend.catalog, type);
-  const answer = await backend.cloud.provider.read({ place, type, identifier, inFull: true });
+  const { provider } = backend.cloud;
+  const full = await provider.read({ place, type, identifier, inFull: true });
+  // A rare setting may take a call that the cloud lacks, or that the server's credentials may not make.
+  const shortfall = full.status === 'failed' && full.code !== 'NotFound' ? full.message : undefined;
+  const answer = shortfall === undefined ? full : await provider.read({ place, type, identifier });
   if (answer.status === 'failed')
     return [{ ...resource, failure: answer.message }, suggestLogicalId(facts, { properties: {} })];
   const live = answer.result;
   const holder = await holderOf(backend, { ...live, place, type });
   const failure = holder ? `It is already managed by the stack ${holder.stackId}.` : obstacleIn(facts, live);
-  const outcome = failure === undefined ? { reading: readingOf(facts, live) } : { failure };
+  const outcome = failure === undefined ? { reading: readingOf(facts, live, shortfall) } : { failure };
   return [{ ...resource, ...outcome }, suggestLogicalId(facts, live)];
 }
 

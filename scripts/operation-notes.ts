@@ -48,7 +48,7 @@ Events reach \`NotificationARNs\` only [on an outside cloud](monitoring.md).`,
   {
     title: 'The registry and hooks',
     names: /Type|Publisher|HandlerProgress|Hook/,
-    text: 'Their other differences are on the pages about [the registry](registry.md) and [hooks](hooks.md).',
+    text: 'Their other differences are on the pages about [the registry](registry.md) and [hooks](rules-and-hooks.md).',
   },
 ];
 
@@ -63,16 +63,20 @@ export const NOT_SUPPORTED: Readonly<Record<string, string>> = {
 const NO_CONTEXT = 'Gives no `PhysicalResourceIdContext`.';
 
 export const DIFFERENCES: Readonly<Record<string, string>> = {
+  ActivateType: '`VersionBump` is ignored.',
   CancelUpdateStack: 'Refused for a stack that a refactor holds.',
   ContinueUpdateRollback: '`ForceRollback` is ignored.',
   CreateChangeSet: 'The change set is complete when the call returns, unless hooks must run.',
   CreateGeneratedTemplate:
     'Needs no scan, and reads the resources anew. Values that look like secrets become parameters. Any number may be in progress at once.',
   CreateStackRefactor:
-    'Complete when the call returns, with every resource compared; AWS compares some only in the execution. A new stack exists only once the refactor is executed. Types are refused by the list in AWS\'s guide, not by their provisioning type. A nested stack can be renamed, but not given another parent.',
+    "Complete when the call returns, with every resource compared; AWS compares some only in the execution. A new stack exists only once the refactor is executed. Types are refused by the list in AWS's guide, not by their provisioning type. A nested stack can be renamed, but not given another parent.",
+  CreateStackSet:
+    '`ExecutionRoleTemplateBody`, `ExecutionRoleTemplateUrl` and `StackSetOutputBucket` are ignored.',
   DeleteGeneratedTemplate: 'Deletes at once, also while the template is being written.',
   DescribeAccountLimits: 'Gives `StackLimit` and `StackOutputsLimit` alone.',
-  DescribeGeneratedTemplate: 'Never shows a `_PENDING` status, or the warnings `MUTUALLY_EXCLUSIVE_TYPES` and `EXCLUDED_RESOURCES`.',
+  DescribeGeneratedTemplate:
+    'Never shows a `_PENDING` status, or the warnings `MUTUALLY_EXCLUSIVE_TYPES` and `EXCLUDED_RESOURCES`.',
   DescribeStackRefactor: 'Never `EXECUTE_FAILED`: a failure rolls back.',
   DescribeStackResourceDrifts: NO_CONTEXT,
   DescribeStackSet: 'Gives no `StackSetOutputBucketPath`.',
@@ -83,10 +87,13 @@ export const DIFFERENCES: Readonly<Record<string, string>> = {
   ExecuteStackRefactor:
     'The stacks are at rest as soon as it is complete. No hook runs. On an outside cloud, `aws:cloudformation:*` tags are not written, since only AWS can.',
   GetGeneratedTemplate: 'A template that is `FAILED` has the resources that succeeded.',
-  ListResourceScanRelatedResources: 'Two resources are related if one holds the id, ARN or name of the other.',
+  ListHookResults: '`HookCategory` is neither given nor filtered by.',
+  ListResourceScanRelatedResources:
+    'Two resources are related if one holds the id, ARN or name of the other.',
   ListResourceScanResources: '`ManagedByStack` is as it is now, not as it was at the scan.',
   ListStackInstanceResourceDrifts: NO_CONTEXT,
   ListStackRefactorActions: 'Gives no `DetectionReason`. Lists the changes to tags of stacks too.',
   ListStacks: 'A deleted stack is listed for good, not for 90 days.',
   StartResourceScan: 'There is no quota of scans a day, or of resources in a scan.',
+  UpdateStackSet: 'Ignores the same members as `CreateStackSet`, and `UseAdminExecutionRole`.',
 };

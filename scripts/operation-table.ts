@@ -14,16 +14,30 @@ function operationNames(): string[] {
 }
 
 function rowFor(name: string): string {
-  if (!Object.hasOwn(OPERATIONS, name)) return `| \`${name}\` | | **Not supported.** ${NOT_SUPPORTED[name] ?? ''} |`;
-  return `| \`${name}\` | ${READS.has(name) ? 'read' : 'write'} | ${DIFFERENCES[name] ?? ''} |`.replace('|  |', '| |');
+  if (!Object.hasOwn(OPERATIONS, name))
+    return `| \`${name}\` | | **Not supported.** ${NOT_SUPPORTED[name] ?? ''} |`;
+  return `| \`${name}\` | ${READS.has(name) ? 'read' : 'write'} | ${DIFFERENCES[name] ?? ''} |`.replace(
+    '|  |',
+    '| |',
+  );
 }
 
 export function operationTable(): string {
   const names = operationNames();
   const served = names.filter((name) => Object.hasOwn(OPERATIONS, name)).length;
   const sections = AREAS.map((area) => {
-    const rows = names.filter((name) => AREAS.findLast(({ names: pattern }) => pattern.test(name)) === area).map(rowFor);
-    return [`## ${area.title}`, '', area.text, '', '| Operation | Key | Differences |', '|---|---|---|', ...rows].join('\n');
+    const rows = names
+      .filter((name) => AREAS.findLast(({ names: pattern }) => pattern.test(name)) === area)
+      .map(rowFor);
+    return [
+      `## ${area.title}`,
+      '',
+      area.text,
+      '',
+      '| Operation | Key | Differences |',
+      '|---|---|---|',
+      ...rows,
+    ].join('\n');
   });
   const head = `# Operations
 

@@ -44,7 +44,7 @@ function lazily<Name extends string, Module extends Record<Name, UseCase>>(
   return Object.fromEntries(entries) as { [Each in Name as Capitalize<Each>]: Module[Each] };
 }
 
-const OPERATIONS = {
+export const OPERATIONS = {
   CancelUpdateStack: cancelUpdateStack,
   ContinueUpdateRollback: continueUpdateRollback,
   CreateChangeSet: createChangeSet,

@@ -6,7 +6,13 @@ import { operationTable, TABLE_FILE } from '../../scripts/operation-table.ts';
 import { OPERATIONS } from '../../src/api/cloudformation.ts';
 import { serve } from '../support/server.ts';
 
-const WITHOUT_MEANING = ['DescribePublisher', 'EstimateTemplateCost', 'PublishType', 'RegisterPublisher', 'TestType'];
+const WITHOUT_MEANING = [
+  'DescribePublisher',
+  'EstimateTemplateCost',
+  'PublishType',
+  'RegisterPublisher',
+  'TestType',
+];
 
 test('docs/operations.md is what `npm run operation-table` writes', () => {
   expect(readFileSync(TABLE_FILE, 'utf8')).toBe(operationTable());

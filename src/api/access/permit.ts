@@ -2,7 +2,7 @@ import { ApiError } from '../../model/service.ts';
 import type { WireRequest } from '../exchange.ts';
 
 /** What a read key may call. An operation that is not listed, such as a new one, counts as a write. */
-const READS = new Set([
+export const READS: ReadonlySet<string> = new Set([
   // CloudFormation. Detecting drift is not here, because it stores what it finds.
   'DescribeAccountLimits',
   'DescribeChangeSet',

@@ -23,7 +23,9 @@ function omissionsOf({ ResourceType, Warnings = [] }: ResourceDetail): string[] 
   const paths = Warnings.filter(({ Type }) => Type === 'UNSUPPORTED_PROPERTIES')
     .flatMap(({ Properties = [] }) => Properties)
     .map(({ PropertyPath }) => PropertyPath);
-  const unread = Warnings.flatMap(({ Properties = [] }) => Properties).filter(({ PropertyPath }) => PropertyPath === '*');
+  const unread = Warnings.flatMap(({ Properties = [] }) => Properties).filter(
+    ({ PropertyPath }) => PropertyPath === '*',
+  );
   return [paths.join(', '), ...unread.map(({ Description }) => Description)]
     .filter(Boolean)
     .map((omission) => plain(`  ${ResourceType}: ${omission}`));

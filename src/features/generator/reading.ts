@@ -175,7 +175,11 @@ function withEmptyRequired(facts: TypeFacts, properties: JsonObject, blanks: rea
 }
 
 /** What a template says of a resource. No secret is in it, so it may be stored. `shortfall` is why not all of it was read. */
-export function readingOf(facts: TypeFacts, { properties: live, ...identity }: LiveResource, shortfall?: string): Reading {
+export function readingOf(
+  facts: TypeFacts,
+  { properties: live, ...identity }: LiveResource,
+  shortfall?: string,
+): Reading {
   const declarable = declarablePart(facts, live);
   const secrets = mentionsIn(declarable).filter((mention) => isSecret(facts, declarable, mention));
   const properties = secrets.reduce((rest, { path }) => withValue(rest, path, ''), declarable);
@@ -192,6 +196,9 @@ export function readingOf(facts: TypeFacts, { properties: live, ...identity }: L
     identity: { ...identity, attributes },
     properties: withEmptyRequired(facts, properties, blanks),
     blanks,
-    warnings: [...warningsOn(facts, properties, blanks), ...(shortfall === undefined ? [] : [partlyRead(shortfall)])],
+    warnings: [
+      ...warningsOn(facts, properties, blanks),
+      ...(shortfall === undefined ? [] : [partlyRead(shortfall)]),
+    ],
   };
 }

@@ -1,3 +1,4 @@
+import { canBeRefactored } from '../../catalog/unmovable.ts';
 import { isOn } from '../../catalog/rules.ts';
 import { isCustomResource } from '../../model/custom-resource.ts';
 import type { Renames } from './renames.ts';
@@ -81,7 +82,7 @@ function onModifying(resource: ResourceState): string[] {
 export function adviceOn(step: Step, { pairs }: Renames): string[] {
   const { action, resource, leaving, disposal } = step;
   if (!leaving) return action === 'modify' ? onModifying(resource) : [];
-  if (pairs.has(leaving)) return [REFACTOR];
+  if (pairs.has(leaving) && canBeRefactored(leaving.definition.type)) return [REFACTOR];
   if (action === 'replace' && isCustomResource(resource.definition.type))
     return [
       'Its own code decides what an update does. If that answers with a new id, the old resource is deleted.',

@@ -82,5 +82,6 @@ export async function catchUp(session: Session, tip: string): Promise<void> {
   }
   if (status === 'AVAILABLE' && proposal.objections.length > 0 && proposal.commit === tip) return;
   if (found) await withdraw(client, { id, stackId, ownsStack: proposal.ownsStack });
-  bookmark.save({ settled });
+  // A reviewer may have executed it in the last moment, so the stack's files are no longer known.
+  bookmark.save({ settled: settled && { ...settled, match: undefined } });
 }

@@ -31,7 +31,7 @@ function isEmpty(value: Json): boolean {
 }
 
 /** Without what a template may not say, and without the top-level settings that say nothing. */
-export function declarablePart(facts: TypeFacts, live: JsonObject): JsonObject {
+function declarablePart(facts: TypeFacts, live: JsonObject): JsonObject {
   const shape = shapeOf(facts.schema);
   const tagged = withOnlyTags(live, facts.tagging, (key) => !key.startsWith('aws:'));
   const writable = [...facts.readOnly, ...facts.writeOnly].reduce(withoutPath, tagged);

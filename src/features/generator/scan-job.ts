@@ -13,7 +13,7 @@ import type { Backend } from '../backend.ts';
 import { inBatches } from '../requests/batches.ts';
 import { handlesOf, mentionsIn, spansIn } from './handles.ts';
 import { importableFacts } from './identifiers.ts';
-import { declarablePart } from './reading.ts';
+import { obstacleIn, readingOf } from './reading.ts';
 import { statusOf } from './scans.ts';
 
 const TYPES_AT_ONCE = 16;
@@ -46,7 +46,8 @@ async function rowFor(
   live: LiveResource,
 ): Promise<ScannedResource> {
   const { identifier, physicalId } = live;
-  const properties = declarablePart(facts, live.properties);
+  // Even the digest of a weak secret would give it away.
+  const properties = obstacleIn(facts, live) === undefined ? readingOf(facts, live).properties : {};
   const tags = tagsIn(live.properties, facts.tagging).map(({ Key, Value }) => ({ key: Key, value: Value }));
   const stackId = cloud.embedded
     ? undefined

@@ -27,5 +27,7 @@ test('every operation of the SDK is served, but for five that say they are not',
   expect(names).toHaveLength(92);
   expect(names.filter((name) => !Object.hasOwn(OPERATIONS, name)).toSorted()).toEqual(WITHOUT_MEANING);
   for (const name of WITHOUT_MEANING)
-    await expect(cfn.send(new (Reflect.get(sdk, `${name}Command`))({}))).rejects.toMatchObject({ name: 'NotSupported' });
+    await expect(cfn.send(new (Reflect.get(sdk, `${name}Command`))({}))).rejects.toMatchObject({
+      name: 'NotSupported',
+    });
 });

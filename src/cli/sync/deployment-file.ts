@@ -19,8 +19,11 @@ function parse(name: string, text: string): JsonObject {
   try {
     document = parseSnippet(text);
   } catch (error) {
-    const problem = explained(error, { name, text }) as Error;
-    throw new Error(problem.message.replace('Template format error: ', ''));
+    const problem = (explained(error, { name, text }) as Error).message.replace(
+      'Template format error: ',
+      '',
+    );
+    throw new Error(problem.startsWith(name) ? problem : `${name}: ${problem}`);
   }
   if (!isJsonObject(document))
     throw new Error(`${name}: A deployment file is a mapping with the keys ${KEYS.join(', ')}.`);

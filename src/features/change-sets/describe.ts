@@ -64,13 +64,11 @@ function pageOfChanges(
   for (let size = 0; end < changes.length && size < PAGE_CHARACTERS; end++)
     size += JSON.stringify(changes[end]).length;
   return {
-    Changes: changes
-      .slice(start, end)
-      .map((change) => ({
-        Type: 'Resource',
-        ResourceChange: withDates(change),
-        HookInvocationCount: hooksOn?.(change).length || undefined,
-      })),
+    Changes: changes.slice(start, end).map((change) => ({
+      Type: 'Resource',
+      ResourceChange: withDates(change),
+      HookInvocationCount: hooksOn?.(change).length || undefined,
+    })),
     NextToken: end < changes.length ? tokenFor(listing, end) : undefined,
   };
 }

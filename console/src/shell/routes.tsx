@@ -10,10 +10,13 @@ const CreatePage = lazy(() => import('../deploy/CreatePage.tsx'));
 const OrphansPage = lazy(() => import('../orphans/OrphansPage.tsx'));
 const ReviewPage = lazy(() => import('../review/ReviewPage.tsx'));
 const StackPage = lazy(() => import('../stack/StackPage.tsx'));
+const StackSetPage = lazy(() => import('../stack-sets/StackSetPage.tsx'));
+const StackSetsPage = lazy(() => import('../stack-sets/StackSetsPage.tsx'));
 const UpdatePage = lazy(() => import('../deploy/UpdatePage.tsx'));
 
 export const SECTIONS = [
   { address: '/stacks', label: 'Stacks', covers: /^\/(?:stacks|change-sets|create)/ },
+  { address: '/stack-sets', label: 'Stack sets', covers: /^\/stack-sets/ },
   { address: '/orphans', label: 'Orphans', covers: /^\/orphans/ },
   { address: '/composer', label: 'Composer', covers: /^\/composer/ },
 ];
@@ -44,6 +47,8 @@ export function Views(): ReactElement {
           <Route path="/stacks/:stack/update" component={UpdatePage} />
           <Route path="/stacks/:stack/:tab?/:detail?" component={StackPage} />
           <Route path="/change-sets/:id" component={ReviewPage} />
+          <Route path="/stack-sets" component={StackSetsPage} />
+          <Route path="/stack-sets/:set/:tab?/:detail?" component={StackSetPage} />
           <Route path="/orphans" component={OrphansPage} />
           <Route path="/composer/:stack?" component={Composer} />
           <Route component={NotFound} />

@@ -20,9 +20,9 @@ export function Badge({ tone, icon = tone, children }: BadgeProps): ReactElement
 }
 
 export function toneOf(status: string): Tone {
-  if (status === 'REVIEW_IN_PROGRESS' || status === 'DELETE_COMPLETE') return 'neutral';
-  if (/(?:IN_PROGRESS|RUNNING|PENDING|QUEUED|STOPPING)$/.test(status)) return 'busy';
-  if (/(?:FAILED|INOPERABLE)$|^DELETED$/.test(status)) return 'danger';
+  if (/^(?:REVIEW_IN_PROGRESS|DELETE_COMPLETE|PENDING|QUEUED)$/.test(status)) return 'neutral';
+  if (/(?:IN_PROGRESS|RUNNING|STOPPING)$/.test(status)) return 'busy';
+  if (/FAILED|INOPERABLE|^DELETED$/.test(status)) return 'danger';
   if (/ROLLBACK|^(?:DRIFTED|MODIFIED|UNKNOWN|OUTDATED|STOPPED|CANCELLED)$/.test(status)) return 'warn';
   return /(?:COMPLETE|SUCCEEDED)$|^(?:IN_SYNC|CURRENT|AVAILABLE|ACTIVE)$/.test(status) ? 'ok' : 'neutral';
 }
@@ -34,4 +34,11 @@ export function inWords(status: string): string {
 
 export function StatusBadge({ status }: { readonly status: string }): ReactElement {
   return <Badge tone={toneOf(status)}>{inWords(status)}</Badge>;
+}
+
+const WORST_FIRST: readonly Tone[] = ['danger', 'warn', 'busy', 'neutral', 'ok'];
+
+export function worstFirst<Item>(items: readonly Item[], statusOf: (item: Item) => string): Item[] {
+  const rankOf = (item: Item): number => WORST_FIRST.indexOf(toneOf(statusOf(item)));
+  return items.toSorted((left, right) => rankOf(left) - rankOf(right));
 }

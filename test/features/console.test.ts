@@ -1,0 +1,266 @@
+import { describe, expect, test } from 'vitest';
+import { QUERIES } from '../../src/api/console/queries.ts';
+import { transformOffline } from '../../src/features/transforms/offline.ts';
+import { CALLER, simulate } from '../support/simulate.ts';
+import { database, nestedStack, parameter, queue, ref, template } from '../support/templates.ts';
+import { byHand } from './by-hand.ts';
+
+const DENY_ALL = JSON.stringify({
+  Statement: [{ Effect: 'Deny', Principal: '*', Action: 'Update:*', Resource: '*' }],
+});
+const given = (values) =>
+  Object.entries(values).map(([ParameterKey, ParameterValue]) => ({ ParameterKey, ParameterValue }));
+
+function world(options?) {
+  const simulation = simulate(options);
+  const query = (name, input, caller = CALLER) => {
+    const { backend } = simulation;
+    const planTools = {
+      catalog: backend.catalog,
+      transform: (request) => transformOffline(request, async () => backend.serverless),
+    };
+    return QUERIES[name]({ ...backend, planTools }, input, caller);
+  };
+  const review = async (document, input = {}) =>
+    query('review', { id: (await simulation.changeSet(document, input)).ChangeSetId });
+  return { ...simulation, hand: byHand(simulation), query, review };
+}
+
+const summary = ({ plan }) => [
+  plan.verdict,
+  ...plan.changes.map((each) => `${each.action} ${each.logicalId}`),
+];
+
+describe('the review of a change set', () => {
+  test("does not repeat AWS's false alarm about a value that only passes through a resource", async () => {
+    const { deploy, review } = world();
+    const stack = (DelaySeconds) =>
+      template({
+        Jobs: queue({ DelaySeconds }),
+        Copy: queue({ QueueName: { 'Fn::Sub': '${Jobs.QueueName}-copy' } }),
+      });
+    await deploy(stack(1));
+
+    expect(summary(await review(stack(2)))).toEqual(['safe', 'modify Jobs']);
+  });
+
+  test.each([
+    ['a dynamic reference', '{{resolve:ssm:/name}}', {}],
+    [
+      'a parameter of an SSM type',
+      ref('Name'),
+      { Name: { Type: 'AWS::SSM::Parameter::Value<String>', Default: '/name' } },
+    ],
+  ])(
+    'sees a replacement that comes from %s, even once the stored value has moved back',
+    async (_kind, QueueName, Parameters) => {
+      const { deploy, changeSet, query, hand } = world();
+      const stack = (DelaySeconds) => template({ Jobs: queue({ QueueName, DelaySeconds }) }, { Parameters });
+      await hand.put('/name', 'old');
+      await deploy(stack(1));
+      await hand.put('/name', 'new');
+      const { ChangeSetId: id } = await changeSet(stack(2));
+      await hand.put('/name', 'old');
+
+      expect(summary(await query('review', { id }))).toEqual(['destructive', 'replace Jobs']);
+    },
+  );
+
+  test('compares secrets, and shows none', async () => {
+    const { deploy, review, query } = world();
+    const stack = (DelaySeconds) =>
+      template(
+        {
+          Jobs: queue({ QueueName: ref('Secret'), DelaySeconds }),
+          Copy: parameter({ 'Fn::Sub': 'is ${Secret}' }),
+        },
+        { Parameters: { Secret: { Type: 'String', NoEcho: true } } },
+      );
+    await deploy(stack(1), { Parameters: given({ Secret: 'hunter2' }) });
+
+    const same = await review(stack(2), { Parameters: given({ Secret: 'hunter2' }) });
+    const changed = await review(stack(1), { Parameters: given({ Secret: 'swordfish' }) });
+
+    expect(summary(same)).toEqual(['safe', 'modify Jobs']);
+    expect(summary(changed)).toEqual(['destructive', 'replace Jobs', 'modify Copy']);
+    expect(changed.parameters).toEqual([{ path: 'Secret', before: '****', after: '****' }]);
+    const { parameters } = await query('stack', { stack: 'app' });
+    const properties = await query('properties', { stack: 'app', logicalId: 'Copy' });
+    expect(JSON.stringify([same, changed, parameters, properties])).not.toMatch(/hunter2|swordfish/);
+  });
+
+  test('of a draft does not confirm a guess at a secret', async () => {
+    const { deploy, query } = world();
+    const stack = template(
+      { Copy: parameter(ref('Secret')) },
+      { Parameters: { Secret: { Type: 'String', NoEcho: true } } },
+    );
+    await deploy(stack, { Parameters: given({ Secret: 'hunter2' }) });
+    const guess = (Secret) =>
+      query('planDraft', { stack: 'app', template: JSON.stringify(stack), parameters: { Secret } });
+
+    expect(await guess('hunter2')).toEqual(await guess('wrong'));
+  });
+
+  test.each([true, false])(
+    'looks into a nested stack, with IncludeNestedStacks %s',
+    async (IncludeNestedStacks) => {
+      const { deploy, review, upload } = world();
+      const parent = async (key, StorageEncrypted) =>
+        template({ Data: nestedStack(await upload(key, template({ Db: database({ StorageEncrypted }) }))) });
+      await deploy(await parent('one', false));
+
+      const reviewed = await review(await parent('two', true), { IncludeNestedStacks });
+
+      expect(summary(reviewed)).toEqual(['destructive', 'replace Data/Db', 'modify Data']);
+      expect(reviewed.plan.unknowns).toEqual([]);
+      expect(reviewed.plan.assumptions.some((note) => note.includes('read again'))).toBe(
+        !IncludeNestedStacks,
+      );
+    },
+  );
+
+  test('keeps to the nested template that the change set holds, whatever its URL holds by now', async () => {
+    const { deploy, changeSet, query, upload } = world();
+    const url = await upload('child', template({ Jobs: queue({ QueueName: 'old' }) }));
+    await deploy(template({ Data: nestedStack(url) }));
+    await upload('child', template({ Jobs: queue({ QueueName: 'new' }) }));
+    const { Changes } = await changeSet(template({ Data: nestedStack(url) }), { IncludeNestedStacks: true });
+    await upload('child', template({ Jobs: queue({ QueueName: 'old' }) }));
+
+    const reviewed = await query('review', { id: Changes[0].ResourceChange.ChangeSetId });
+
+    expect(summary(reviewed)).toEqual(['destructive', 'replace Data/Jobs', 'modify Data']);
+  });
+
+  test('does not take a nested template that cannot be read to be safe', async () => {
+    const { deploy, review, upload } = world();
+    await deploy(template({ Data: nestedStack(await upload('child', template({ Db: database() }))) }));
+
+    const { plan } = await review(
+      template({ Data: nestedStack('https://templates.s3.amazonaws.com/not-yet') }),
+    );
+
+    expect(plan).toMatchObject({ verdict: 'destructive', unknowns: [{ logicalId: 'Data' }] });
+  });
+
+  test("knows that stack tags change resources, and the policy's answer to that", async () => {
+    const { deploy, review, api } = world();
+    const [stack, Tags] = [template({ Jobs: queue() }), [{ Key: 'team', Value: 'shop' }]];
+    await deploy(stack);
+    expect(summary(await review(stack, { Tags }))).toEqual(['safe', 'modify Jobs']);
+
+    await api.SetStackPolicy({ StackName: 'app', StackPolicyBody: DENY_ALL });
+
+    expect((await review(stack, { Tags })).plan).toMatchObject({
+      verdict: 'will-fail',
+      failures: [{ logicalId: 'Jobs', code: 'stack-policy' }],
+    });
+  });
+
+  test('knows that a repair can interrupt', async () => {
+    const { deploy, review, hand, physicalIds } = world();
+    const stack = template({ Db: database() });
+    await deploy(stack);
+    await hand.set('AWS::RDS::DBInstance', (await physicalIds()).Db, { DBInstanceClass: 'db.r5.large' });
+
+    expect(summary(await review(stack, { DeploymentMode: 'REVERT_DRIFT' }))).toEqual([
+      'disruptive',
+      'modify Db',
+    ]);
+  });
+
+  test('knows that making a deleted resource anew can replace what depends on it', async () => {
+    const { deploy, review, hand, physicalIds } = world();
+    const stack = template({
+      Jobs: queue(),
+      Copy: queue({ QueueName: { 'Fn::Sub': '${Jobs.QueueName}-copy' } }),
+    });
+    await deploy(stack);
+    await hand.delete('AWS::SQS::Queue', (await physicalIds()).Jobs);
+
+    const { plan } = await review(stack, { DeploymentMode: 'REVERT_DRIFT' });
+
+    expect(plan).toMatchObject({ verdict: 'destructive', unknowns: [{ logicalId: 'Copy' }] });
+    expect(plan.changes.find(({ logicalId }) => logicalId === 'Jobs').causes[0].message).toContain(
+      'made anew',
+    );
+  });
+
+  test('says that an import makes nothing', async () => {
+    const { review, hand } = world();
+    const QueueUrl = await hand.create('AWS::SQS::Queue', { QueueName: 'found' });
+    const ResourcesToImport = [
+      { ResourceType: 'AWS::SQS::Queue', LogicalResourceId: 'Jobs', ResourceIdentifier: { QueueUrl } },
+    ];
+    const stack = template({ Jobs: queue({ QueueName: 'found' }, { DeletionPolicy: 'Retain' }) });
+
+    const { plan } = await review(stack, { ChangeSetType: 'IMPORT', ResourcesToImport });
+
+    expect(plan).toMatchObject({
+      verdict: 'safe',
+      changes: [{ causes: [{ message: expect.stringContaining('imported') }] }],
+    });
+  });
+
+  test('gives no verdict once the stack has moved on, and nothing to another account', async () => {
+    const { deploy, changeSet, execute, query } = world();
+    await deploy(template({ Jobs: queue({ QueueName: 'old' }) }));
+    const made = await changeSet(template({ Jobs: queue({ QueueName: 'new' }) }));
+    await execute(made);
+
+    const reviewed = await query('review', { id: made.ChangeSetId });
+
+    expect(reviewed).toMatchObject({
+      plan: undefined,
+      recorded: [{ logicalId: 'Jobs', replacement: 'True' }],
+    });
+    await expect(
+      query('review', { id: made.ChangeSetId }, { ...CALLER, account: '222222222222' }),
+    ).rejects.toThrow('does not exist');
+  });
+});
+
+test('the critical path follows dependencies forwards, and backwards in a delete', async () => {
+  const { deploy, destroy, query } = world({ pace: 1000 });
+  const after = (DependsOn) => parameter('x', undefined, { DependsOn });
+  const { StackId } = await deploy(
+    template({ A: parameter('x'), B: after('A'), C: after('B'), Aside: parameter('x') }),
+  );
+  const path = async () =>
+    (await query('timeline', { stack: StackId })).spans
+      .filter(({ isCritical }) => isCritical)
+      .map(({ logicalId }) => logicalId);
+  expect(await path()).toEqual(['A', 'B', 'C']);
+
+  await destroy();
+
+  expect(await path()).toEqual(['C', 'B', 'A']);
+});
+
+test('the root cause is the resource that failed, and not those that were cancelled for it', async () => {
+  const { deploy, failNext, query } = world({ pace: 1000 });
+  failNext('create', 'Bad');
+  await deploy(template({ Slow: queue(), Bad: queue() }));
+
+  const { failures } = await query('stack', { stack: 'app' });
+
+  expect(failures.map(({ logicalId }) => logicalId)).toEqual(['Bad']);
+});
+
+test('a deletion is previewed into nested stacks, but not into one that is retained', async () => {
+  const { deploy, upload, query } = world();
+  const url = await upload('child', template({ Db: database(), Jobs: queue() }));
+  await deploy(
+    template({ Goes: nestedStack(url), Stays: { ...nestedStack(url), DeletionPolicy: 'Retain' } }),
+  );
+
+  const { fates } = await query('deletion', { stack: 'app' });
+
+  expect(Object.fromEntries(fates.map(({ logicalId, disposal }) => [logicalId, disposal]))).toEqual({
+    Goes: 'Delete',
+    'Goes/Db': 'Snapshot',
+    'Goes/Jobs': 'Delete',
+    Stays: 'Retain',
+  });
+});

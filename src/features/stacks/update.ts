@@ -2,9 +2,10 @@ import type { UpdateStackInput, UpdateStackOutput } from '@aws-sdk/client-cloudf
 import type { Deployment } from '../../model/revision.ts';
 import type { Caller } from '../../model/service.ts';
 import type { Stack } from '../../model/stack.ts';
+import { declaredTransforms } from '../../template/transforms/declared.ts';
 import type { Backend } from '../backend.ts';
 import { invalid } from '../requests/refusals.ts';
-import { revisionWrites } from '../templates/prepare.ts';
+import { revisionWrites, type Prepared } from '../templates/prepare.ts';
 import { validateDeployment } from '../validation/validate.ts';
 import { requireStack } from './find.ts';
 import { earlierAttempt, launch, started } from './operations.ts';
@@ -24,6 +25,11 @@ async function checkStoredPolicyFits({ revisions }: Backend, stack: Stack, after
   const before = (await revisions.deployment(stack.revisionId)).blueprint.scope.template;
   const resources = new Map([...before.resources, ...template.resources]);
   checkPolicyFits(stack.policy, { ...template, resources }, 'existing stack policy');
+}
+
+/** A template that only uses modules is processed too, but has none. */
+function hasTransform({ revisions }: Backend, { text: { original, processed } }: Prepared): boolean {
+  return processed !== undefined && declaredTransforms(revisions.document(original), original).length > 0;
 }
 
 export async function updateStack(
@@ -55,8 +61,7 @@ export async function updateStack(
 
   const { changesAnything, deployed } = await preview(acting, stack, prepared);
   // AWS accepts a template with a transform even when nothing differs.
-  if (!changesAnything && prepared.text.processed === undefined)
-    throw invalid('No updates are to be performed.');
+  if (!changesAnything && !hasTransform(backend, prepared)) throw invalid('No updates are to be performed.');
   if (nextPolicy === undefined && overridingPolicy === undefined)
     await checkStoredPolicyFits(backend, stack, prepared);
   const findings = input.DisableValidation

@@ -1,6 +1,7 @@
 import type { Refusal, TypeFacts } from '../../catalog/facts.ts';
 import { validateProperties } from '../../catalog/schema/validate.ts';
 import { own } from '../../template/json.ts';
+import { isPrivateType } from '../../template/modules/uses.ts';
 import { sameValue } from '../../template/value.ts';
 import { keepsName } from '../replacement.ts';
 import { REFACTOR } from './advice.ts';
@@ -95,9 +96,13 @@ function refusedInPlace(step: Step, previous: ResourceState, facts: TypeFacts): 
   return refused(resource, refusals, action === 'modify' ? certain : isThere && staysInPlace, advice);
 }
 
-/** A schema is only a copy of what the service checks, so what breaks it may fail and need not. */
-function schemaViolations(resource: ResourceState, facts: TypeFacts): PlanFailure[] {
+/**
+ * An AWS type's schema is only a copy of what the service checks, so what breaks it may fail and need not.
+ * A private type's is the very one that the registry enforces.
+ */
+function schemaViolations({ resource, certain: isSure }: Step, facts: TypeFacts): PlanFailure[] {
   const { properties, previous } = resource;
+  const certain = isSure && isPrivateType(facts.type);
   if (isOpaque(resource) || resource.stack.unexpanded.length > 0) return [];
   const violations = validateProperties(facts, properties);
   const known = violations.length > 0 && previous ? validateProperties(facts, previous.properties) : [];
@@ -108,7 +113,7 @@ function schemaViolations(resource: ResourceState, facts: TypeFacts): PlanFailur
     )
     .map(({ path: [property], discreetMessage }) => {
       const message = `Its properties do not fit the type's schema: ${discreetMessage}`;
-      const finding: Finding = { code: 'service-rule', certain: false, message, advice: [] };
+      const finding: Finding = { code: 'service-rule', certain, message, advice: [] };
       return failureOf(resource, finding, property === undefined ? undefined : String(property));
     });
 }
@@ -128,7 +133,7 @@ function failuresOfStep(step: Step): PlanFailure[] {
   // Execution stops at the first of these, and never asks the service to create anything.
   if (action !== 'modify' && !failures.some((failure) => failure.certain))
     failures.push(...refused(resource, facts.refuseCreate(properties), certain, 'Correct the property.'));
-  return [...failures, ...schemaViolations(resource, facts)];
+  return [...failures, ...schemaViolations(step, facts)];
 }
 
 /** What CloudFormation and the services will refuse. */

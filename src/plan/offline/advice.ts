@@ -1,9 +1,11 @@
+import { discardsOf } from '../../catalog/overlay/discards.ts';
 import { canBeRefactored } from '../../catalog/unmovable.ts';
 import { isOn } from '../../catalog/rules.ts';
 import { isCustomResource } from '../../model/custom-resource.ts';
 import type { Renames } from './renames.ts';
 import type { ResourceState } from './resource-state.ts';
 import { holdsData, isSealed, type Step } from './steps.ts';
+import { editBetween } from './transition.ts';
 
 /** The property that starts a new resource from a snapshot of the old one. */
 const RESTORED_BY = new Map([
@@ -69,20 +71,25 @@ function onDeleting({ definition: { type }, properties, facts }: ResourceState):
 }
 
 function onModifying(resource: ResourceState): string[] {
-  const { definition, facts } = resource;
-  const edited = editedProperties(resource);
-  if (edited.length === 0 || isSealed(resource)) return [];
+  const { definition, facts, previous } = resource;
+  if (!previous || editedProperties(resource).length === 0 || isSealed(resource)) return [];
   if (!facts) return ['Formwork does not know this type. The edit may replace it.'];
-  const isNewPassword =
-    definition.type === 'AWS::SecretsManager::Secret' && edited.includes('GenerateSecretString');
-  return isNewPassword ? ['Any edit to GenerateSecretString stores a new password.'] : [];
+  return discardsOf(definition.type, editBetween(previous, resource));
+}
+
+/** An edit hides a rename, and the new resource would then stand empty in the old one's place. */
+function onLettingGo({ definition: { type } }: ResourceState, { addedTypes }: Renames): string[] {
+  if (!addedTypes.has(type)) return [];
+  return [
+    `A new ${type} starts empty. If it is this one renamed, refactor the stack first and edit it afterwards.`,
+  ];
 }
 
 /** The ways out of a step's danger, and what else its reader should know. */
-export function adviceOn(step: Step, { pairs }: Renames): string[] {
+export function adviceOn(step: Step, renames: Renames): string[] {
   const { action, resource, leaving, disposal } = step;
   if (!leaving) return action === 'modify' ? onModifying(resource) : [];
-  if (pairs.has(leaving) && canBeRefactored(leaving.definition.type)) return [REFACTOR];
+  if (renames.pairs.has(leaving) && canBeRefactored(leaving.definition.type)) return [REFACTOR];
   if (action === 'replace' && isCustomResource(resource.definition.type))
     return [
       'Its own code decides what an update does. If that answers with a new id, the old resource is deleted.',
@@ -90,6 +97,6 @@ export function adviceOn(step: Step, { pairs }: Renames): string[] {
   const deleting = disposal === 'Retain' ? [] : onDeleting(leaving);
   if (!holdsData(leaving)) return deleting;
   if (action === 'replace') return [...onReplacingData(step), ...deleting];
-  if (disposal === 'Retain') return [];
+  if (disposal === 'Retain') return onLettingGo(leaving, renames);
   return ['To keep it, deploy DeletionPolicy: Retain first, and remove it in a later update.', ...deleting];
 }

@@ -8,6 +8,8 @@ export interface Renames {
   readonly pairs: ReadonlyMap<ResourceState, ResourceState>;
   /** The old resources that have a likeness among the new ones, whether or not it can be told which. */
   readonly suspects: ReadonlySet<ResourceState>;
+  /** The types of the new resources that are not known to be an old one renamed. */
+  readonly addedTypes: ReadonlySet<string>;
 }
 
 /** Equal for resources that are alike, once a reference to a renamed resource is read under its former id. */
@@ -52,7 +54,7 @@ export function findRenames(steps: readonly Step[]): Renames {
   const [added, removed] = [those('add'), those('remove')];
   const pairs = new Map<ResourceState, ResourceState>();
   const suspects = new Set<ResourceState>();
-  if (added.length === 0 || removed.length === 0) return { pairs, suspects };
+  if (added.length === 0 || removed.length === 0) return { pairs, suspects, addedTypes: new Set() };
 
   const formerIds = new Map<string, string>();
   const sign = signer(formerIds);
@@ -71,5 +73,6 @@ export function findRenames(steps: readonly Step[]): Renames {
       formerIds.set(resource.id, old.id);
     }
   }
-  return { pairs, suspects };
+  const unpaired = added.filter(({ id }) => !formerIds.has(id));
+  return { pairs, suspects, addedTypes: new Set(unpaired.map(({ definition }) => definition.type)) };
 }

@@ -46,6 +46,8 @@ export interface HookTarget {
   readonly logicalId: string;
   /** For a resource that exists. A stack may hold two under one logical id. */
   readonly instanceId?: string;
+  /** Set where a stack is judged a second time, on what its cleanup is about to delete. */
+  readonly isBeforeCleanup?: boolean;
   /** For a Cloud Control request, a digest of what it asks. */
   readonly fingerprint?: string;
   readonly stackId?: string;
@@ -59,6 +61,16 @@ export interface HookTarget {
 export interface TargetModel {
   readonly properties?: JsonObject;
   readonly previous?: JsonObject;
+}
+
+/** A resource that holds data, or a nested stack, that an update is about to part with. */
+export interface Loss {
+  readonly action: 'replace' | 'remove';
+  readonly logicalId: string;
+  readonly type: string;
+  readonly disposal: 'Delete' | 'Retain' | 'Snapshot';
+  /** For a nested stack, its ARN. */
+  readonly childId?: string;
 }
 
 export interface HookAnnotation {
@@ -110,6 +122,8 @@ export interface HookInvocation {
   readonly hook: ActiveHook;
   readonly result: HookResult;
   readonly model?: TargetModel;
+  /** For Formwork's own hook, where it judges these and no plan. */
+  readonly losses?: readonly Loss[];
 }
 
 /** A create, update or delete that Cloud Control is about to carry out. */

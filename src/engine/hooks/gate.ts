@@ -1,4 +1,4 @@
-import type { ActiveHook, HookResult, HookTarget, TargetModel } from '../../model/hook.ts';
+import type { ActiveHook, HookResult, HookTarget, Loss, TargetModel } from '../../model/hook.ts';
 import { STACK_TYPE } from '../../model/stack.ts';
 import type { Run } from '../run.ts';
 import { afterCall, callOf, newResult, refusalBy } from './results.ts';
@@ -9,13 +9,15 @@ export interface Hearing {
   readonly hooks: readonly ActiveHook[];
   readonly target: HookTarget;
   readonly model?: TargetModel;
+  readonly losses?: readonly Loss[];
   readonly mask: (text: string) => string;
   /** Called when the hearing is to be asked for again, since a hook has ended. */
   readonly wake: () => void;
 }
 
-function keyOf(hookArn: string, { type, action, logicalId, instanceId = '' }: HookTarget): string {
-  return `${hookArn} ${type} ${action} ${logicalId} ${instanceId}`;
+function keyOf(hookArn: string, target: HookTarget): string {
+  const { type, action, logicalId, instanceId = '', isBeforeCleanup = false } = target;
+  return `${hookArn} ${type} ${action} ${logicalId} ${instanceId} ${isBeforeCleanup}`;
 }
 
 /** The hook results of one operation. A ruling depends on them alone, so a walk can ask again after a restart. */
@@ -69,7 +71,7 @@ export class HookGate {
     const call = (): void => {
       if (run.phase !== phase) return;
       this.callsUnderWay++;
-      journal.ask('hook', { hook, result, model: hearing.model }, (outcome) => {
+      journal.ask('hook', { hook, result, model: hearing.model, losses: hearing.losses }, (outcome) => {
         this.callsUnderWay--;
         const next = journal.update(
           'hookResults',

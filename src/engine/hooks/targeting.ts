@@ -23,8 +23,11 @@ function passes(filter: Json, text: string | undefined): boolean {
 /** A nested stack's name is made up, so naming its root takes it in too. Nesting is then no way round a hook. */
 function passesByName(hook: ActiveHook, filter: Json, { name, rootId }: Home): boolean {
   const rootName = rootId?.split('/')[1] ?? name;
-  if (matchesAny(textsAt(filter, 'Exclude'), name)) return false;
-  return passes(filter, rootName) || (hook.originalName !== PLAN_HOOK && passes(filter, name));
+  const excluded = textsAt(filter, 'Exclude');
+  if (hook.originalName !== PLAN_HOOK)
+    return !matchesAny(excluded, name) && (passes(filter, rootName) || passes(filter, name));
+  // A plan takes in the whole tree, so only a root can be excluded, and then with all that is in it.
+  return passes(filter, rootName) || (!matchesAny(excluded, rootName) && passes(filter, name));
 }
 
 function passesStackFilters(hook: ActiveHook, home: Home): boolean {

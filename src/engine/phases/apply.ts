@@ -17,6 +17,8 @@ import {
 } from '../converge.ts';
 import { declare, sketchOf } from '../declare.ts';
 import { consultOnResource } from '../hooks/consult.ts';
+import type { Ruling } from '../hooks/gate.ts';
+import { consultOnRemovals, consultOnReplacement } from '../hooks/losses.ts';
 import { policyOf } from '../policy.ts';
 import { forwardOverride, repairOf } from '../repairs.ts';
 import type { Run } from '../run.ts';
@@ -29,13 +31,16 @@ import { watchAlarms, watchDeadline } from './watch.ts';
 const NO_REPLACEMENT_WITHOUT_ROLLBACK =
   'Replacement type updates not supported on stack with disable-rollback.';
 
+function heldBy(ruling: Ruling, run: Run, sketch: Sketch, desired: Declaration): Visit | undefined {
+  if (ruling === 'cleared') return undefined;
+  return ruling === 'waiting' ? ruling : refuseResource(run, sketch, ruling.refusal, desired);
+}
+
 /** Undefined once the hooks have cleared a create, or the update of `instance`. */
 function heldByHooks(run: Run, sketch: Sketch, desired: Declaration, instance?: Instance): Visit | undefined {
   if (!run.hooks) return undefined;
   const { logicalId, type } = sketch.definition;
-  const ruling = consultOnResource(run, { logicalId, type, instance, desired });
-  if (ruling === 'cleared') return undefined;
-  return ruling === 'waiting' ? ruling : refuseResource(run, sketch, ruling.refusal, desired);
+  return heldBy(consultOnResource(run, { logicalId, type, instance, desired }), run, sketch, desired);
 }
 
 function bringTo(run: Run, policy: StackPolicy, sketch: Sketch, desired: Declaration): Visit {
@@ -70,7 +75,8 @@ function bringTo(run: Run, policy: StackPolicy, sketch: Sketch, desired: Declara
   if (!isReplaced) return modify(run, current, desired, change, override);
   if (run.operation.onFailure === 'keep')
     return refuseResource(run, sketch, NO_REPLACEMENT_WITHOUT_ROLLBACK, desired);
-  return replace(run, sketch, current, desired);
+  const ruling = consultOnReplacement(run, current, desired);
+  return heldBy(ruling, run, sketch, desired) ?? replace(run, sketch, current, desired);
 }
 
 /** Removals are judged now, while the update can still roll back. Cleanup consults nothing. */
@@ -110,8 +116,9 @@ export const apply: BeginPhase = (run) => {
     } else if (traversal.isOver) {
       assert(traversal.isComplete, 'a walk with no failure reaches every resource');
       const denial = deniedRemoval(run, policy);
-      if (denial) abort(run, denial);
-      else run.setOperation({ phase: 'monitor' });
+      const ruling = denial ? { refusal: denial } : consultOnRemovals(run, target.blueprint.resources);
+      if (ruling === 'cleared') run.setOperation({ phase: 'monitor' });
+      else if (ruling !== 'waiting') abort(run, ruling.refusal);
     }
     return hasMore;
   };

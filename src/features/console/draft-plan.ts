@@ -3,11 +3,11 @@ import type { PlanInputs } from '../../plan/offline/inputs.ts';
 import { makePlan } from '../../plan/offline/make-plan.ts';
 import type { Plan } from '../../plan/offline/plan.ts';
 import { QUOTAS } from '../../template/limits.ts';
+import { inputsAgainst, sourceInCloud } from '../plans/sources.ts';
 import { invalid } from '../requests/refusals.ts';
 import { findStack } from '../stacks/find.ts';
 import type { ConsoleBackend } from './backend.ts';
 import { optionalText, requireText, requireTextMap } from './input.ts';
-import { inputsAgainst, sourceInCloud } from './plan-sources.ts';
 
 export interface Draft {
   readonly template: string;

@@ -13,7 +13,7 @@ import { lastOperationOf } from '../stacks/operations.ts';
 import { skippableIn } from '../stacks/recovery.ts';
 import { requireText } from './input.ts';
 import { eventsOf, failuresOf } from './operation-events.ts';
-import { importersOf } from './plan-sources.ts';
+import { importersOf } from '../plans/sources.ts';
 import { rowOf, type StackRow } from './stack-list.ts';
 
 export interface ResourceRow {

@@ -4,27 +4,11 @@ import type { HookAnnotation, HookInvocation, HookOutcome, HookResult } from '..
 import type { Stack } from '../../model/stack.ts';
 import type { PlanTools } from '../../plan/offline/inputs.ts';
 import { makePlan } from '../../plan/offline/make-plan.ts';
-import type { Plan, PlanChange } from '../../plan/offline/plan.ts';
 import { matchesWildcards } from '../../plan/stack-policy.ts';
-import { severityOf } from '../../plan/offline/verdict.ts';
-import type { OutsideValues } from '../../template/outside.ts';
 import type { Backend } from '../backend.ts';
 import { transformOffline } from '../transforms/offline.ts';
+import { dangersIn, dangersOfLosses, type Danger } from './dangers.ts';
 import { planInputsFor } from './plan-inputs.ts';
-
-const VERBS = { add: 'added', modify: 'modified', replace: 'replaced', remove: 'removed' };
-const FATES = {
-  lost: 'is lost',
-  snapshot: 'survives only as a snapshot',
-  retained: 'leaves the stack',
-  unaffected: 'is at risk',
-};
-
-interface Danger {
-  /** From the root stack, as in `Child/Db`. Empty where it is the whole stack that cannot be seen into. */
-  readonly path: string;
-  readonly message: string;
-}
 
 /** The way from the root to a nested stack, such as `Child/`. Empty for a root. */
 async function prefixOf(backend: Backend, stack: Stack): Promise<{ root: Stack; prefix: string }> {
@@ -59,29 +43,6 @@ async function touchedSinceStable({ store }: Backend, { id, epoch }: Stack): Pro
   return new Set(touched.map(({ logicalId }) => logicalId));
 }
 
-async function outsideOf({ store }: Backend, { askedBy, target }: HookResult): Promise<OutsideValues> {
-  if (target.type === 'STACK') return (await store.get('operations', askedBy))?.outside ?? {};
-  return (await store.get('changeSets', askedBy))?.forecast.assumed ?? {};
-}
-
-function describe({ type, action, certain, data, causes: [cause] }: PlanChange): string {
-  return `This ${type} ${certain ? 'would' : 'may'} be ${VERBS[action]}, and its data ${FATES[data]}.${cause ? ` ${cause.message}.` : ''}`;
-}
-
-function dangersIn({ changes, unknowns }: Plan, prefix: string): Danger[] {
-  const isGrave = ({ risk }: Pick<PlanChange, 'risk'>): boolean =>
-    severityOf(risk) >= severityOf('destructive');
-  return [
-    ...changes
-      .filter(isGrave)
-      .map((change) => ({ path: prefix + change.logicalId, message: describe(change) })),
-    ...unknowns.filter(isGrave).map(({ logicalId, message }) => ({
-      path: logicalId === undefined ? prefix.slice(0, -1) : prefix + logicalId,
-      message,
-    })),
-  ];
-}
-
 /** An allowance is `LogicalId` or `STACK:LogicalId`, with wildcards. */
 function isAllowed(allowances: readonly string[], root: Stack, { path }: Danger): boolean {
   return allowances.some((each) =>
@@ -95,16 +56,13 @@ async function dangersOf(
   result: HookResult,
   prefix: string,
 ): Promise<Danger[]> {
-  const { revisionId: toRevisionId } = result.target;
-  assert(toRevisionId !== undefined, 'an update has a revision');
   const tools: PlanTools = {
     catalog: backend.catalog,
     transform: (request) => transformOffline(request, async () => backend.serverless),
   };
-  const outside = await outsideOf(backend, result);
   const dangersFrom = async (fromRevisionId: string): Promise<Danger[]> => {
     if ((await backend.revisions.revision(fromRevisionId)).failure !== undefined) return [];
-    const inputs = await planInputsFor(backend, { stack, fromRevisionId, toRevisionId, outside });
+    const inputs = await planInputsFor(backend, stack, result, fromRevisionId);
     return dangersIn(await makePlan(inputs, tools), prefix);
   };
   const dangers = stack.stable ? await dangersFrom(stack.stable.revisionId) : [];
@@ -119,19 +77,24 @@ async function dangersOf(
 
 /**
  * Objects to an update whose plan is destructive. A root is judged with its whole tree. Each nested stack is
- * judged again as it starts, when its template and its parameters are certain.
+ * judged again as it starts, when its template and its parameters are certain. Given `losses`, it judges those.
  */
-export async function callPlanHook(backend: Backend, { hook, result }: HookInvocation): Promise<HookOutcome> {
+export async function callPlanHook(
+  backend: Backend,
+  { hook, result, losses }: HookInvocation,
+): Promise<HookOutcome> {
   const stack = await backend.store.get('stacks', result.target.stackId ?? '');
   assert(stack, 'an update has a stack');
   const { root, prefix } = await prefixOf(backend, stack);
   const allowances = textsAt(hook.settings, 'Properties', 'Allow') ?? [];
-  const dangers = await dangersOf(backend, stack, result, prefix);
+  const dangers = losses
+    ? await dangersOfLosses(backend, losses, prefix)
+    : await dangersOf(backend, stack, result, prefix);
   const annotations = dangers.map((danger): HookAnnotation => {
     const { path, message } = danger;
     if (isAllowed(allowances, root, danger))
       return { name: path, status: 'SKIPPED', message: `${message} It is allowed.` };
-    const remediation = `If that is meant, add "${root.name}:${path}" to Allow in the hook's Properties.`;
+    const remediation = `If that is meant, add "${root.name}:${path || '*'}" to Allow in the hook's Properties.`;
     return { name: path, status: 'FAILED', message, remediation, severity: 'CRITICAL' };
   });
   const failed = annotations.filter(({ status }) => status === 'FAILED');

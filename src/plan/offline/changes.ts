@@ -8,7 +8,7 @@ import { allStacks, type StackState } from './state.ts';
 import { holdsData, interruptionOf, type Step } from './steps.ts';
 import { mayComeOrGo } from './transition.ts';
 
-const FATES = { Delete: 'lost', Snapshot: 'snapshot', Retain: 'retained' } as const satisfies Record<
+export const FATES = { Delete: 'lost', Snapshot: 'snapshot', Retain: 'retained' } as const satisfies Record<
   Disposal,
   PlanChange['data']
 >;

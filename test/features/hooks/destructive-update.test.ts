@@ -1,7 +1,17 @@
-import { expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { enableHook } from '../../support/hooks.ts';
 import { parametersOf, simulate } from '../../support/simulate.ts';
-import { nestedStack, parameter, ref, template } from '../../support/templates.ts';
+import { getAtt, nestedStack, parameter, ref, template } from '../../support/templates.ts';
+
+// The server loads these on first use, which on a busy machine outlasts a simulation's rest.
+beforeAll(
+  () =>
+    Promise.all([
+      import('../../../src/features/hooks/call.ts'),
+      import('../../../src/features/hooks/plan-hook.ts'),
+    ]),
+  60_000,
+);
 
 const bucket = (BucketName?) => ({ Type: 'AWS::S3::Bucket', Properties: { BucketName } });
 const Note = parameter('one');
@@ -124,12 +134,136 @@ test('a try that it stopped with rollback off does not count as deployed', async
   expect(stack.StackStatus).toBe('UPDATE_COMPLETE');
 });
 
-test('where it cannot judge, it fails', async () => {
-  const { refusalOf } = await guarded(template({ Note }));
-
-  const reason = await refusalOf(
-    template({ Note, Child: nestedStack('https://nowhere.s3.amazonaws.com/t.json') }),
+test('what it cannot see into counts as destroyed', async () => {
+  const { refusalOf } = await guarded(async ({ upload }) =>
+    template({ Child: nestedStack(await upload('child.json', template({ Note }))) }),
   );
 
+  const reason = await refusalOf(template({ Child: nestedStack('https://nowhere.s3.amazonaws.com/t.json') }));
+
+  expect(reason).toContain('What is in Child cannot be seen');
+});
+
+test('where there can be no plan, it fails', async () => {
+  const { refusalOf, upload } = await guarded(template({ Note }));
+
+  const reason = await refusalOf(template({ Note, Child: nestedStack(await upload('child.json', '{')) }));
+
   expect(reason).toContain('The hook could not run.');
+});
+
+const naming = (Value) => template({ Note: parameter(Value) }, { Outputs: { Name: { Value } } });
+const namedByChild = (url, value) =>
+  template({ Note: parameter(value), Child: nestedStack(url), Files: bucket(getAtt('Child.Outputs.Name')) });
+
+test('a change set is judged by the nested templates that it holds, not by what their URLs hold by now', async () => {
+  const { upload, deploy, changeSet, execute, settle, calls } = await guarded(template({ Note }));
+  const url = await upload('child.json', naming('files'));
+  await deploy(namedByChild(url, 'one'));
+  await upload('child.json', naming('other'));
+  const reviewed = await changeSet(namedByChild(url, 'two'), { IncludeNestedStacks: true });
+  await upload('child.json', naming('files'));
+  await settle();
+  calls.length = 0;
+
+  expect((await execute(reviewed)).StackStatus).toBe('UPDATE_ROLLBACK_COMPLETE');
+  expect(calls).toEqual([]);
+});
+
+const ROLLBACK_OFF = { DisableRollback: true };
+const FAILING_CHILD = template({
+  Note,
+  Files: bucket('files'),
+  Last: parameter('x', undefined, { DependsOn: 'Files' }),
+});
+
+/** Each deploys a bucket called `files`, and gives an update that destroys it in a way that no plan foresees. */
+const UNFORESEEN = {
+  async 'a name from a parameter whose own name is known late'({ call, deploy }) {
+    const store = (Value) =>
+      call('ssm', 'PutParameter', { Name: '/n', Type: 'String', Value, Overwrite: true });
+    const Files = bucket({ 'Fn::Sub': '{{resolve:ssm:${Pointer.Value}}}' });
+    await store('files');
+    await deploy(template({ Note, Pointer: parameter('/n'), Files }));
+    await store('other');
+    return [template({ Note: parameter('two'), Pointer: parameter('/n'), Files })];
+  },
+  async 'a name from a nested stack that was updated by itself'({ upload, deploy, physicalIds }) {
+    const url = await upload('child.json', naming('files'));
+    await deploy(namedByChild(url, 'one'));
+    await deploy(naming('other'), { StackName: (await physicalIds()).Child });
+    await upload('child.json', naming('other'));
+    return [namedByChild(url, 'two')];
+  },
+  async 'a condition on the notification topics'({ deploy }) {
+    const Conditions = { Quiet: { 'Fn::Equals': [{ 'Fn::Join': ['', ref('AWS::NotificationARNs')] }, ''] } };
+    const Files = { ...bucket('files'), Condition: 'Quiet' };
+    await deploy(template({ Note, Files }, { Conditions }));
+    const input = { NotificationARNs: ['arn:aws:sns:us-east-1:123456789012:news'] };
+    return [template({ Note: parameter('two'), Files }, { Conditions }), input];
+  },
+  async 'the removal of a nested stack that a failed update added to'({ upload, deploy, failNext }) {
+    const Child = nestedStack(await upload('child.json', template({ Note })));
+    await deploy(template({ Note, Child }));
+    await upload('child.json', FAILING_CHILD);
+    failNext('create', 'Last');
+    await deploy(template({ Note: parameter('two'), Child }), ROLLBACK_OFF);
+    return [template({ Note }), ROLLBACK_OFF];
+  },
+  async 'a second try at creating a nested stack'({ upload, deploy, failNext }) {
+    const Child = nestedStack(await upload('child.json', FAILING_CHILD));
+    failNext('create', 'Last');
+    await deploy(template({ Note, Child }), ROLLBACK_OFF);
+    await upload('child.json', template({ Note }));
+    return [template({ Note: parameter('two'), Child }), ROLLBACK_OFF];
+  },
+};
+
+test.each(Object.keys(UNFORESEEN))(
+  'it stops a loss that comes of %s, until that is allowed',
+  async (name) => {
+    const simulation = await guarded(template({ Note }));
+    const { deploy, inventory, configure, api } = simulation;
+    const update = await UNFORESEEN[name](simulation);
+
+    expect((await deploy(...update)).StackStatus).toMatch(/^UPDATE_(ROLLBACK_COMPLETE|FAILED)$/);
+    expect(await inventory()).toHaveProperty('files');
+    expect((await api.ListHookResults()).HookResults[0].HookStatusReason).toMatch(
+      /Files: .* its data is lost/,
+    );
+
+    await configure({ Properties: { Allow: ['Files', 'Child/Files'] } });
+    expect((await deploy(...update)).StackStatus).toBe('UPDATE_COMPLETE');
+    expect(await inventory()).not.toHaveProperty('files');
+  },
+);
+
+test('wherever a restart falls, a loss that no plan foresees is stopped', async () => {
+  for (let ticks = 0; ticks < 12; ticks++) {
+    const simulation = await guarded(template({ Note }));
+    const { api, restart, settle, describe, inventory } = simulation;
+    const [next, input] = await UNFORESEEN['a condition on the notification topics'](simulation);
+    await api.UpdateStack({ StackName: 'app', TemplateBody: JSON.stringify(next), ...input });
+    for (let tick = 0; tick < ticks; tick++) await new Promise(setImmediate);
+
+    await restart();
+    await settle();
+
+    expect((await describe()).StackStatus).toBe('UPDATE_ROLLBACK_COMPLETE');
+    expect(await inventory()).toHaveProperty('files');
+  }
+});
+
+test.each([
+  [{ Include: ['*-Child-*'] }, 'UPDATE_ROLLBACK_COMPLETE'],
+  [{ Include: ['app'] }, 'UPDATE_ROLLBACK_COMPLETE'],
+  [{ Exclude: ['app'] }, 'UPDATE_COMPLETE'],
+])('a nested stack is selected by its own name or its root, under %j', async (StackNames, status) => {
+  const { upload, deploy, configure } = await guarded(template({ Note }));
+  const Child = nestedStack(await upload('child.json', template({ Note, Files: bucket() })));
+  await deploy(template({ Note, Child }));
+  await configure({ StackFilters: { FilteringCriteria: 'ALL', StackNames } });
+  await upload('child.json', template({ Note }));
+
+  expect((await deploy(template({ Note: parameter('two'), Child }))).StackStatus).toBe(status);
 });

@@ -1,12 +1,11 @@
 import type { Revision } from '../../model/revision.ts';
 import { ApiError } from '../../model/service.ts';
-import type { Stack } from '../../model/stack.ts';
+import { STACK_TYPE, type Stack } from '../../model/stack.ts';
 import { placeKey } from '../../model/store.ts';
 import type { PlanInputs, Side, TemplateSource } from '../../plan/offline/inputs.ts';
 import { privateTypesOf } from '../../plan/offline/private-types.ts';
 import type { Place } from '../../template/place.ts';
 import type { Backend } from '../backend.ts';
-import { childOf } from '../hooks/plan-inputs.ts';
 import { localised } from '../nested/prepare-child.ts';
 import { definitionsIn } from '../registry/in-templates.ts';
 import { currentInstances } from '../stacks/deployed.ts';
@@ -41,13 +40,30 @@ export async function importersOf({ store }: Backend, stack: Stack): Promise<Map
   );
 }
 
+export async function childOf(
+  backend: Backend,
+  parent: Stack | undefined,
+  logicalId: string,
+): Promise<Stack | undefined> {
+  const instance = parent && (await currentInstances(backend, parent)).get(logicalId);
+  const childId = instance?.type === STACK_TYPE ? instance.identity?.identifier : undefined;
+  return childId === undefined ? undefined : backend.store.get('stacks', childId);
+}
+
+/** Which revision of each stack in a tree counts as deployed. */
+export type RevisionChoice = (stack: Stack) => string | undefined;
+
+const AS_SHOWN: RevisionChoice = ({ revisionId }) => revisionId;
+
 async function deployedSource(
   backend: Backend,
   stack: Stack | undefined,
   secrets: Secrets,
+  revisionOf: RevisionChoice,
 ): Promise<TemplateSource | undefined> {
-  if (stack?.revisionId === undefined) return undefined;
-  const { original, processed = original } = await backend.revisions.text(stack.revisionId);
+  const revisionId = stack && revisionOf(stack);
+  if (!stack || revisionId === undefined) return undefined;
+  const { original, processed = original } = await backend.revisions.text(revisionId);
   const instances = await currentInstances(backend, stack);
   const physicalIds = new Map<string, string>();
   for (const [logicalId, { identity }] of instances) {
@@ -56,18 +72,18 @@ async function deployedSource(
   return {
     name: `stack ${stack.name}`,
     text: processed,
-    outside: await outsideAsDeployed(backend, stack, stack.revisionId),
+    outside: await outsideAsDeployed(backend, stack, revisionId),
     deployed: {
       stackName: stack.name,
       stackId: stack.id,
       status: stack.status,
-      ...parametersOf(await backend.revisions.revision(stack.revisionId), secrets),
+      ...parametersOf(await backend.revisions.revision(revisionId), secrets),
       physicalIds,
       policy: stack.policy,
       importers: await importersOf(backend, stack),
     },
     child: async ({ logicalId }) =>
-      deployedSource(backend, await childOf(backend, stack, logicalId), secrets),
+      deployedSource(backend, await childOf(backend, stack, logicalId), secrets, revisionOf),
     snippet: async () => undefined,
   };
 }
@@ -118,9 +134,10 @@ export async function inputsAgainst(
   stack: Stack | undefined,
   after: Side,
   secrets: Secrets,
+  revisionOf = AS_SHOWN,
 ): Promise<PlanInputs> {
   const exports = await backend.store.find('exports', { place: placeKey(place) });
-  const source = await deployedSource(backend, stack, secrets);
+  const source = await deployedSource(backend, stack, secrets, revisionOf);
   const types = privateTypesOf(await definitionsIn(backend.store, place));
   return {
     before: source && { source, parameters: source.deployed?.parameters ?? new Map(), types },

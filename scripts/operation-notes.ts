@@ -63,37 +63,41 @@ export const NOT_SUPPORTED: Readonly<Record<string, string>> = {
 const NO_CONTEXT = 'Gives no `PhysicalResourceIdContext`.';
 
 export const DIFFERENCES: Readonly<Record<string, string>> = {
-  ActivateType: '`VersionBump` is ignored.',
+  ActivateType: 'Each public type has one version, so `VersionBump` and `AutoUpdate` never find a newer one.',
   CancelUpdateStack: 'Refused for a stack that a refactor holds.',
-  ContinueUpdateRollback: '`ForceRollback` is ignored.',
   CreateChangeSet: 'The change set is complete when the call returns, unless hooks must run.',
   CreateGeneratedTemplate:
     'Needs no scan, and reads the resources anew. Values that look like secrets become parameters. Any number may be in progress at once.',
+  CreateStackInstances:
+    'Takes any well-formed region of the partition, and any account. Units are refused on a server without `--organization`.',
   CreateStackRefactor:
     "Complete when the call returns, with every resource compared; AWS compares some only in the execution. A new stack exists only once the refactor is executed. Types are refused by the list in AWS's guide, not by their provisioning type. A nested stack can be renamed, but not given another parent.",
   CreateStackSet:
-    '`ExecutionRoleTemplateBody`, `ExecutionRoleTemplateUrl` and `StackSetOutputBucket` are ignored.',
+    '`ExecutionRoleTemplateBody`, `ExecutionRoleTemplateUrl` and `StackSetOutputBucket` are refused as not supported.',
   DeleteGeneratedTemplate: 'Deletes at once, also while the template is being written.',
   DescribeAccountLimits: 'Gives `StackLimit` and `StackOutputsLimit` alone.',
   DescribeGeneratedTemplate:
     'Never shows a `_PENDING` status, or the warnings `MUTUALLY_EXCLUSIVE_TYPES` and `EXCLUDED_RESOURCES`.',
   DescribeStackRefactor: 'Never `EXECUTE_FAILED`: a failure rolls back.',
   DescribeStackResourceDrifts: NO_CONTEXT,
-  DescribeStackSet: 'Gives no `StackSetOutputBucketPath`.',
-  DescribeStackSetOperation: 'Gives no `Stages`, `TotalAccountsCount` or `RegionalStatusDetails`.',
+  DescribeStackSetOperation:
+    'The stage `RoleProvisioning` is always `NOT_APPLICABLE`. An instance in a suspended account counts as cancelled.',
   DescribeType: 'Gives no `RequiredActivatedTypes` or `TypeTestsStatusDescription`.',
   DetectStackDrift: 'The detection is complete when the call returns.',
   DetectStackResourceDrift: NO_CONTEXT,
   ExecuteStackRefactor:
     'The stacks are at rest as soon as it is complete. No hook runs. On an outside cloud, `aws:cloudformation:*` tags are not written, since only AWS can.',
   GetGeneratedTemplate: 'A template that is `FAILED` has the resources that succeeded.',
-  ListHookResults: '`HookCategory` is neither given nor filtered by.',
+  ListHookResults: 'No hook is `MANAGED`.',
   ListResourceScanRelatedResources:
     'Two resources are related if one holds the id, ARN or name of the other.',
   ListResourceScanResources: '`ManagedByStack` is as it is now, not as it was at the scan.',
   ListStackInstanceResourceDrifts: NO_CONTEXT,
   ListStackRefactorActions: 'Gives no `DetectionReason`. Lists the changes to tags of stacks too.',
+  ListStackSetOperations: 'Operations are forgotten after 90 days, but for the last 100.',
+  ListStackSets: 'A deleted set is listed for good.',
   ListStacks: 'A deleted stack is listed for good, not for 90 days.',
+  RegisterType: '`LoggingConfig` is kept and shown, but no log group is written.',
   StartResourceScan: 'There is no quota of scans a day, or of resources in a scan.',
-  UpdateStackSet: 'Ignores the same members as `CreateStackSet`, and `UseAdminExecutionRole`.',
+  UpdateStackSet: 'Refuses the same members as `CreateStackSet`, unless `UseAdminExecutionRole` voids them.',
 };

@@ -125,6 +125,7 @@ export interface SetOperation extends Row, SetRoles {
   readonly waitsFor?: readonly string[];
   /** In the order of deployment. Absent until it begins. */
   readonly lanes?: readonly Lane[];
+  readonly accountCount?: number;
   readonly driftedCount: number;
 }
 

@@ -25,6 +25,23 @@ test('a rollback that fails can be continued, skipping what stopped it', async (
   expect((await inventory())['/first'].Value).toBe('old');
 });
 
+test('a forced rollback skips whatever stopped it', async () => {
+  const { deploy, failNext, api, settle, describe, inventory } = simulate();
+  await deploy(chain('old'));
+  failNext('update', 'Second', 3);
+  await deploy(chain('new'));
+  const forced = { StackName: 'app', ForceRollback: true };
+
+  await expect(api.ContinueUpdateRollback({ ...forced, ResourcesToSkip: ['Second'] })).rejects.toThrow(
+    'both',
+  );
+  await api.ContinueUpdateRollback(forced);
+  await settle();
+
+  expect((await describe()).StackStatus).toBe('UPDATE_ROLLBACK_COMPLETE');
+  expect((await inventory())['/first'].Value).toBe('old');
+});
+
 test('with rollback off, independent paths go on, and a replacement is refused', async () => {
   const { deploy, events, inventory } = simulate();
   const version = (name) => template({ Queue: queue({ QueueName: name }), Note: parameter(name, '/note') });

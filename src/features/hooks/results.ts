@@ -51,6 +51,9 @@ function sharedMembersOf({
   };
 }
 
+/** `MANAGED` is for the hooks that AWS itself puts into an account. */
+const CATEGORY = 'CUSTOM';
+
 function summaryOf(result: HookResult): HookResultSummary {
   const { type, logicalId, stackId } = result.target;
   return {
@@ -58,6 +61,7 @@ function summaryOf(result: HookResult): HookResultSummary {
     TargetType: type,
     TargetId: type === 'RESOURCE' ? logicalId : listedTargetOf(result),
     HookExecutionTarget: stackId ?? result.askedBy,
+    HookCategory: CATEGORY,
   };
 }
 
@@ -88,6 +92,7 @@ export async function listHookResults(
     newestFirst: true,
     token: input.NextToken,
     keep: ({ place, target, status, call }) =>
+      (input.HookCategory ?? CATEGORY) === CATEGORY &&
       placeKey(place) === placeKey(caller) &&
       (TargetType ?? target.type) === target.type &&
       ((Status ?? status) === status || call !== undefined),

@@ -13,7 +13,8 @@ import type { Backend } from '../backend.ts';
 import { shownDriftDetails } from './describe-sets.ts';
 import { requireOperation, requireRestedSet } from './find.ts';
 import { boundedPage } from './listing.ts';
-import { driftOf, totalOf } from './rollout/limits.ts';
+import { driftOf } from './rollout/limits.ts';
+import { regionalDetailsOf, statusDetailsOf } from './stages.ts';
 
 const ACTIONS = {
   create: 'CREATE',
@@ -30,7 +31,7 @@ function summaryOf(operation: SetOperation): StackSetOperationSummary {
     Action: ACTIONS[operation.kind],
     Status: operation.status,
     StatusReason: operation.reason,
-    StatusDetails: { FailedStackInstancesCount: totalOf(operation, 'failed') },
+    StatusDetails: statusDetailsOf(operation),
     OperationPreferences: { RegionOrder: [], ...operation.preferences },
     CreationTimestamp: new Date(operation.createdAt),
     EndTimestamp: endedAt === undefined ? undefined : new Date(endedAt),
@@ -56,6 +57,7 @@ export async function describeStackSetOperation(
       AdministrationRoleARN: operation.administrationRoleArn,
       ExecutionRoleName: operation.executionRoleName,
       DeploymentTargets: selection?.deploymentTargets,
+      RegionalStatusDetails: regionalDetailsOf(operation),
       StackSetDriftDetectionDetails:
         operation.kind === 'detect-drift' ? shownDriftDetails(driftOf(operation)) : undefined,
     },

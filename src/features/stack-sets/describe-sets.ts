@@ -21,8 +21,10 @@ import { administratorPlace } from './organization.ts';
 
 function driftStatusOf(drift: SetDrift | undefined): StackSetDriftStatus {
   if (drift?.drifted) return 'DRIFTED';
-  // A set is not called in sync while any instance is unchecked.
-  return drift && drift.inSync === drift.total && drift.status === 'COMPLETED' ? 'IN_SYNC' : 'NOT_CHECKED';
+  // A set is not called in sync while any instance is unchecked, or if it had none to check.
+  return drift?.total && drift.inSync === drift.total && drift.status === 'COMPLETED'
+    ? 'IN_SYNC'
+    : 'NOT_CHECKED';
 }
 
 export function shownDriftDetails(drift: SetDrift | undefined): StackSetDriftDetectionDetails {

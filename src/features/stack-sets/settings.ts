@@ -9,6 +9,11 @@ import { trustedOrganization } from './organization.ts';
 export const ADMINISTRATION_ROLE = 'AWSCloudFormationStackSetAdministrationRole';
 export const EXECUTION_ROLE = 'AWSCloudFormationStackSetExecutionRole';
 const MOST_DEPENDENCIES = 10;
+const CUSTOM_ROLE_MEMBERS = [
+  'ExecutionRoleTemplateBody',
+  'ExecutionRoleTemplateUrl',
+  'StackSetOutputBucket',
+] as const;
 
 export type SettingsInput = Pick<
   UpdateStackSetInput,
@@ -19,6 +24,8 @@ export type SettingsInput = Pick<
   | 'ManagedExecution'
   | 'Description'
   | 'CallAs'
+  | (typeof CUSTOM_ROLE_MEMBERS)[number]
+  | 'UseAdminExecutionRole'
 >;
 
 export function roleNameIn(arn: string): string {
@@ -80,8 +87,18 @@ function selfManaged({ cloud }: Backend, set: StackSet, input: SettingsInput): P
   return { administrationRoleArn, executionRoleName, autoDeployment: undefined, unitTargets: [] };
 }
 
+/** `UseAdminExecutionRole` asks for the default role, which is the one that is always used, and voids the rest. */
+function checkNoCustomRole(input: SettingsInput): void {
+  const member = CUSTOM_ROLE_MEMBERS.find((name) => input[name] !== undefined);
+  if (member === undefined || input.UseAdminExecutionRole) return;
+  throw invalid(
+    `${member} is not supported by this version of Formwork, which provisions no execution roles. Leave it out to use the default role.`,
+  );
+}
+
 /** The set after a request's settings. Those that it leaves out carry over. */
 export async function withSettings(backend: Backend, set: StackSet, input: SettingsInput): Promise<StackSet> {
+  checkNoCustomRole(input);
   const permissionModel = input.PermissionModel ?? set.permissionModel;
   return {
     ...set,

@@ -6,7 +6,7 @@ import { partitionOf } from '../../template/place.ts';
 import type { Backend } from '../backend.ts';
 import { invalid } from '../requests/refusals.ts';
 import { readUrl } from '../templates/source.ts';
-import { trustedOrganization } from './organization.ts';
+import { NO_ORGANIZATION, trustedOrganization } from './organization.ts';
 
 export const MOST_INSTANCES = 100_000;
 const MOST_UNITS = 50;
@@ -84,9 +84,17 @@ async function membersOfUnits(
     if (unitId !== undefined && id !== organization.managementAccount) members.set(id, unitId);
   }
   if (purpose === 'new') return members;
+  const used = new Set(set.unitTargets.map(({ unitId }) => unitId));
   for (const { place, unitId } of await backend.store.find('stackInstances', { setId: set.id })) {
-    if (unitId !== undefined && units.includes(unitId)) members.set(place.account, unitId);
+    if (unitId === undefined || !units.includes(unitId)) continue;
+    members.set(place.account, unitId);
+    used.add(unitId);
   }
+  // A unit that has left the file can be named for as long as the set knows it.
+  checkUnits(
+    organization,
+    units.filter((unit) => !used.has(unit)),
+  );
   return members;
 }
 
@@ -103,6 +111,7 @@ async function serviceManagedMembers(
     throw invalid(
       'StackSets with SERVICE_MANAGED permission model can only have OrganizationalUnit as target',
     );
+  if (purpose === 'new' && !backend.organization) throw invalid(NO_ORGANIZATION);
   if (purpose === 'new') checkUnits(organization, units);
   if (purpose === 'new' && named.size > 0 && (filter ?? 'UNION') === 'UNION') {
     throw invalid(

@@ -62,7 +62,9 @@ export async function continueUpdateRollback(
   input: ContinueUpdateRollbackInput,
   caller: Caller,
 ): Promise<object> {
-  const { ClientRequestToken: token, ResourcesToSkip: skip = [] } = input;
+  const { ClientRequestToken: token, ResourcesToSkip: named = [], ForceRollback: isForced } = input;
+  if (isForced && named.length > 0)
+    throw invalid('You cannot specify both ForceRollback and ResourcesToSkip.');
   const stack = await requireStack(backend, caller, input.StackName, 'bracketed');
   if (await earlierAttempt(backend, stack, token, 'CONTINUE_ROLLBACK')) return {};
   if (stack.status !== 'UPDATE_ROLLBACK_FAILED') {
@@ -73,7 +75,7 @@ export async function continueUpdateRollback(
   const stuck = await lastOperationOf(backend, stack);
   checkIsRoot('ContinueUpdateRollback', stuck, stack);
   const failed = await skippableIn(backend, stack, '');
-  const strays = skip.filter((logicalId) => !failed.includes(logicalId));
+  const strays = named.filter((logicalId) => !failed.includes(logicalId));
   if (strays.length > 0) {
     throw invalid(
       `Only the resources in UPDATE_FAILED state during the rollback can be skipped: ${listed(failed)}. Invalid resources: ${listed(strays)}`,
@@ -88,7 +90,7 @@ export async function continueUpdateRollback(
       course: 'UPDATE',
       token,
       keyName: caller.grant?.name,
-      skip,
+      skip: isForced ? failed : named,
       repairs: stuck?.repairs,
     },
   );

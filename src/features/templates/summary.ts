@@ -120,6 +120,8 @@ async function sourceToSummarise(
   caller: Caller,
 ): Promise<Source> {
   if (input.StackSetName !== undefined) {
+    if ((input.StackName ?? input.TemplateBody ?? input.TemplateURL) !== undefined)
+      throw invalid('Specify exactly one of StackName, StackSetName, TemplateBody and TemplateURL.');
     const { definitionOf, requireActiveSet } = await import('../stack-sets/find.ts');
     return {
       original: (await definitionOf(backend, await requireActiveSet(backend, input, caller))).template,

@@ -341,6 +341,8 @@ test('results are listed by hook, status and target, in pages, and to their own 
   expect([first.HookResults.length, rest.length]).toEqual([100, 20]);
   const [objected, ...others] = await results({ TypeArn, Status: 'HOOK_COMPLETE_FAILED' });
   expect([objected.TargetId, objected.HookExecutionTarget, others]).toEqual(['P7', StackId, []]);
+  expect((await results({ HookCategory: 'CUSTOM' }))[0].HookCategory).toBe('CUSTOM');
+  expect(await results({ HookCategory: 'MANAGED' })).toEqual([]);
   await expect(results({ Status: 'HOOK_FAILED' })).rejects.toThrow('only with TypeArn');
   const stranger = { ...CALLER, account: '999999999999' };
   expect((await api.ListHookResults({ TypeArn }, stranger)).HookResults).toEqual([]);

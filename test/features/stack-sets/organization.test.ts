@@ -182,3 +182,35 @@ test.each([
 ])('a bad description says what is wrong: %j', (text, message) => {
   expect(() => read(text)).toThrow(message);
 });
+
+test.each(['UpdateStackInstances', 'DeleteStackInstances'])('%s refuses a mistyped unit', async (name) => {
+  const { create, run, call } = await inOrganization();
+  await create(MANAGED);
+  await run('CreateStackInstances', targeting([PROD]));
+
+  await expect(call(name, targeting(['ou-ab12-prod0002']))).rejects.toThrow('[ou-ab12-prod0002] are not in');
+});
+
+test('without an organisation, instances for a unit are refused', async () => {
+  const { create, call } = withSet();
+  await call('ActivateOrganizationsAccess');
+  await create(MANAGED);
+
+  await expect(call('CreateStackInstances', targeting([PROD]))).rejects.toThrow('--organization');
+  expect((await call('ListStackSetOperations')).Summaries).toEqual([]);
+});
+
+test.each(['ExecutionRoleTemplateBody', 'ExecutionRoleTemplateUrl', 'StackSetOutputBucket'])(
+  '%s is refused, unless the default role is asked for',
+  async (member) => {
+    const { create, run } = await inOrganization();
+    const update = { UsePreviousTemplate: true, [member]: 'custom' };
+
+    await expect(create({ ...MANAGED, [member]: 'custom' })).rejects.toThrow(`${member} is not supported`);
+    await create(MANAGED);
+    await expect(run('UpdateStackSet', update)).rejects.toThrow(`${member} is not supported`);
+    expect((await run('UpdateStackSet', { ...update, UseAdminExecutionRole: true })).Status).toBe(
+      'SUCCEEDED',
+    );
+  },
+);

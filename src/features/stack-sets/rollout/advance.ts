@@ -6,6 +6,7 @@ import type { Advance, Next } from '../../../runtime/jobs/advance.ts';
 import type { Backend } from '../../backend.ts';
 import { idIn } from '../find.ts';
 import { assignmentsOf, beginning, type Assignment } from './begin.ts';
+import { forgettingWrites } from './history.ts';
 import { driftOf, exceedsTolerance, isOpen, laneWithRoom, pendingIn } from './limits.ts';
 import { cancellation, outcomeOfEnded } from './outcomes.ts';
 import { Progress } from './progress.ts';
@@ -120,13 +121,20 @@ async function begin(
   return { again: true };
 }
 
+async function tidyUp(backend: Backend, advance: Advance): Promise<Next> {
+  const writes = await forgettingWrites(backend, advance.job.subjectId);
+  if (writes.length === 0) return advance.finish();
+  await advance.commit(writes);
+  return { again: true };
+}
+
 /** Moves on a set's operations. They begin in the order of their requests, so those under way come first. */
 export async function advanceStackSet(backend: Backend, advance: Advance): Promise<Next> {
   const filter = { unfinishedIn: advance.job.subjectId };
   const { rows: operations } = await backend.store.page('setOperations', filter, {
     limit: OPERATIONS_AT_ONCE,
   });
-  if (operations.length === 0) return advance.finish();
+  if (operations.length === 0) return tidyUp(backend, advance);
   const running = operations.filter(({ lanes }) => lanes);
   const queued = operations.find(({ lanes }) => !lanes);
   const wishes: Next[] = [];

@@ -6,6 +6,8 @@ import type { Backend } from '../../backend.ts';
 import { overridesAfter } from '../definition.ts';
 import { idIn } from '../find.ts';
 
+const NOTHING_MATCHED = 'Its targets take in no stack instance, so it had nothing to do.';
+
 /** A place that an operation will work in, with its instance as stored or, at version 0, as it will be made. */
 export interface Assignment {
   readonly target: Target;
@@ -85,8 +87,11 @@ function writesFor(operation: SetOperation, { target, instance }: Assignment): W
 
 /** The rows that begin an operation: a pending task in each of its places. */
 export function beginning(queued: SetOperation, assignments: readonly Assignment[]): Write[] {
+  const isIdle = assignments.length === 0 && !queued.exclusive;
   const operation = revised(queued, {
     status: 'RUNNING',
+    reason: queued.reason ?? (isIdle ? NOTHING_MATCHED : undefined),
+    accountCount: new Set(assignments.map(({ target }) => target.account)).size,
     lanes: lanesOf(queued, assignments),
     waitsFor: undefined,
   });

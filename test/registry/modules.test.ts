@@ -1,15 +1,24 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { S3 } from '@aws-sdk/client-s3';
 import { describe, expect, test } from 'vitest';
-import { loadInputs } from '../../src/cli/plan/input/load.ts';
+import { loadAgainstStack, loadInputs } from '../../src/cli/plan/input/load.ts';
 import { planOf } from '../../src/cli/plan/library.ts';
 import { rehearse } from '../../src/cli/rehearse/library.ts';
 import { shell } from '../cli/shell.ts';
-import { brief, folderWith, planResources } from '../plan/planning.ts';
-import { WRITER } from '../support/server.ts';
+import { brief, folderWith, namedAfter, planResources } from '../plan/planning.ts';
 import { nestedStack, parameter, queue, template } from '../support/templates.ts';
-import { modulePackage, registry, STORE, store, storeFragment, widget, widgetSchema } from './support.ts';
+import {
+  modulePackage,
+  registry,
+  releasingTo,
+  resourcePackage,
+  STORE,
+  store,
+  storeFragment,
+  WIDGET,
+  widget,
+  widgetSchema,
+} from './support.ts';
 
 const APP = template({ Data: store(), Note: parameter({ 'Fn::GetAtt': 'Data.Queue.Arn' }, '/queue') });
 const ORIGIN = { TypeHierarchy: STORE, LogicalIdHierarchy: 'Data' };
@@ -136,6 +145,22 @@ describe('offline', () => {
     expect((await plan('a', 'red', 'large')).verdict).toBe('will-fail');
   });
 
+  test('an edit may change any attribute of a private resource but its identity', async () => {
+    const { properties, readOnlyProperties } = widgetSchema();
+    const schema = widgetSchema({
+      properties: { ...properties, Shard: { type: 'string' } },
+      readOnlyProperties: [...readOnlyProperties, '/properties/Shard'],
+    });
+    const reading = (Size) => ({
+      Thing: widget({ Colour: 'red', Size }),
+      ...Object.fromEntries(
+        ['Id', 'Arn', 'Shard'].map((name) => [name, namedAfter({ 'Fn::GetAtt': ['Thing', name] })]),
+      ),
+    });
+    const plan = await planResources(reading(1), reading(2), { types: folderWith({ 'a.json': schema })() });
+    expect([plan.verdict, Object.keys(brief(plan))]).toEqual(['destructive', ['Shard', 'Thing']]);
+  });
+
   test.each([
     ['an unchanged module', APP.Resources, APP.Resources],
     ['a new module', { Jobs: queue() }, { Jobs: queue(), Data: store() }],
@@ -191,23 +216,49 @@ describe('offline', () => {
   });
 });
 
-test('deploy shows that the upgrade of a module loses data, and stops', async () => {
-  const { url, client, deploy, stack } = await shell();
-  const s3 = new S3({ endpoint: url, region: 'us-east-1', credentials: { ...WRITER }, forcePathStyle: true });
-  await s3.createBucket({ Bucket: 'packages' });
-  const release = async (suffix, VersionId) => {
-    await s3.putObject({ Bucket: 'packages', Key: 'store.zip', Body: modulePackage(storeFragment(suffix)) });
-    await client.cloudFormation.registerType({
-      TypeName: STORE,
-      SchemaHandlerPackage: 's3://packages/store.zip',
-    });
-    await client.cloudFormation.setTypeDefaultVersion({ Type: 'MODULE', TypeName: STORE, VersionId });
-  };
-  await release('a', '00000001');
-  expect((await deploy(APP)).status).toBe(0);
-  await release('b', '00000002');
+describe('against a server', () => {
+  async function withDeployedStore() {
+    const world = await shell();
+    const release = await releasingTo(world);
+    await release(STORE, modulePackage(storeFragment('a')));
+    expect((await world.deploy(APP)).status).toBe(0);
+    const plan = async (content, types) =>
+      planOf(await loadAgainstStack(world.client, 'app', { body: JSON.stringify(content) }, { types }));
+    return { ...world, release, plan };
+  }
 
-  const { status, out } = await deploy(APP);
-  expect(out).toMatch(/DataQueue[^]*QueueName/);
-  expect([status, (await stack()).StackStatus]).toEqual([2, 'CREATE_COMPLETE']);
+  test('deploy shows that the upgrade of a module loses data, and stops', async () => {
+    const { release, deploy, stack } = await withDeployedStore();
+    await release(STORE, modulePackage(storeFragment('b')));
+
+    const { status, out } = await deploy(APP);
+    expect(out).toMatch(/DataQueue[^]*QueueName/);
+    expect([status, (await stack()).StackStatus]).toEqual([2, 'CREATE_COMPLETE']);
+  });
+
+  test('a folder can preview a version, but cannot hide what the default one does', async () => {
+    const { release, plan } = await withDeployedStore();
+    const folder = (suffix) => folderWith({ [STORE_FILE]: storeFragment(suffix) })();
+    expect(await plan(APP, folder('a'))).toMatchObject({ verdict: 'no-changes', assumptions: [] });
+    expect(await plan(APP, folder('b'))).toMatchObject({ verdict: 'destructive', unknowns: [] });
+
+    await release(STORE, modulePackage(storeFragment('b')));
+    expect(await plan(APP, folder('a'))).toMatchObject({
+      verdict: 'destructive',
+      unknowns: [{ message: expect.stringContaining(`differ on ${STORE}`) }],
+    });
+  });
+
+  test("an edit fails on what a schema's new version requires", async () => {
+    const { release, deploy, plan } = await withDeployedStore();
+    const withThing = (properties, attributes) =>
+      template({ ...APP.Resources, Thing: widget({ Colour: 'red', ...properties }, attributes) });
+    await release(WIDGET, resourcePackage());
+    await deploy(withThing({ Size: 1 }));
+    await release(WIDGET, resourcePackage(widgetSchema({ required: ['Colour', 'Token'] })));
+
+    expect((await plan(withThing({ Size: 2 }))).verdict).toBe('will-fail');
+    expect((await plan(withThing({ Size: 2, Token: 't' }))).verdict).toBe('safe');
+    expect((await plan(withThing({ Size: 1 }, { Metadata: { a: 'b' } }))).verdict).toBe('safe');
+  });
 });

@@ -64,6 +64,12 @@ describe('registration', () => {
   const withSchema = (changes) => resourcePackage(widgetSchema(changes));
   const withProperty = (Size) => withSchema({ properties: { ...widgetSchema().properties, Size } });
   const withResource = (Queue, sections) => modulePackage({ Resources: { Queue }, ...sections });
+  const withSettings = (settings) =>
+    zip({
+      'schema.json': JSON.stringify(widgetSchema()),
+      '.rpdk-config': JSON.stringify(settings),
+      'ResourceProvider.zip': 'text',
+    });
   const QUEUE = { Type: 'AWS::SQS::Queue' };
   test.each([
     [WIDGET, Buffer.from('text'), 'not a readable zip'],
@@ -82,6 +88,12 @@ describe('registration', () => {
     [WIDGET, withProperty({ type: 'int' }), '#/properties/Size/type'],
     [WIDGET, withProperty({ $ref: '#/properties/Size' }), 'leads to no definition'],
     [WIDGET, withProperty({ $ref: 'https://example.com/size.json' }), 'leads to no definition'],
+    [WIDGET, withSettings({ runtime: 'nodejs22.x' }), 'no entrypoint'],
+    [
+      WIDGET,
+      withSettings({ runtime: 'nodejs22.x', entrypoint: 'index.handler' }),
+      'ResourceProvider.zip is not a readable zip',
+    ],
     [STORE, zip({ 'schema.json': JSON.stringify({ typeName: STORE }) }), 'exactly one JSON or YAML file'],
     [
       STORE,
@@ -111,6 +123,14 @@ describe('registration', () => {
     expect(
       (await api.ListTypeRegistrations({ RegistrationStatusFilter: 'FAILED' })).RegistrationTokenList,
     ).toHaveLength(1);
+  });
+
+  test('a package may name its files with backslashes, or begin them with a dot', async () => {
+    const archive = zip({
+      './schema.json': JSON.stringify({ typeName: STORE }),
+      'fragments\\store.json': JSON.stringify({ Resources: { Queue: QUEUE } }),
+    });
+    expect((await registry().register(STORE, archive)).ProgressStatus).toBe('COMPLETE');
   });
 
   test.each([

@@ -1,4 +1,6 @@
+import { S3 } from '@aws-sdk/client-s3';
 import { onTestFinished } from 'vitest';
+import { WRITER } from '../support/server.ts';
 import { simulate } from '../support/simulate.ts';
 import { zip } from '../support/zip.ts';
 
@@ -91,4 +93,19 @@ export function registry(options) {
     return rest;
   };
   return Object.assign(world, { stored, register, release, reasons, inventory });
+}
+
+/** For a real server: a function that registers a version and makes it the default. */
+export async function releasingTo({ url, client: { cloudFormation } }) {
+  const s3 = new S3({ endpoint: url, region: 'us-east-1', credentials: { ...WRITER }, forcePathStyle: true });
+  await s3.createBucket({ Bucket: 'packages' });
+  return async (TypeName, Body) => {
+    await s3.putObject({ Bucket: 'packages', Key: 'type.zip', Body });
+    const { RegistrationToken } = await cloudFormation.registerType({
+      TypeName,
+      SchemaHandlerPackage: 's3://packages/type.zip',
+    });
+    const { TypeVersionArn: Arn } = await cloudFormation.describeTypeRegistration({ RegistrationToken });
+    await cloudFormation.setTypeDefaultVersion({ Arn });
+  };
 }

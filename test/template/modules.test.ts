@@ -42,6 +42,12 @@ describe('parameters', () => {
     [{ Type: 'CommaDelimitedList', Default: 'a, b' }, undefined, ['a', 'b']],
     [{ Type: 'CommaDelimitedList' }, { Ref: 'Items' }, { Ref: 'Items' }],
     [{ Type: 'CommaDelimitedList' }, { Ref: 'Text' }, { 'Fn::Split': [',', { Ref: 'Text' }] }],
+    [{ Type: 'CommaDelimitedList' }, { Ref: 'Res' }, { 'Fn::Split': [',', { Ref: 'Res' }] }],
+    [
+      { Type: 'CommaDelimitedList' },
+      { 'Fn::ImportValue': 'x' },
+      { 'Fn::Split': [',', { 'Fn::ImportValue': 'x' }] },
+    ],
     [{ Type: 'AWS::SSM::Parameter::Value<String>' }, '/name', '{{resolve:ssm:/name}}'],
   ])('%j given %j stands for %j', (definition, given, expected) => {
     expect(valueOf(definition, given)).toEqual(expected);
@@ -66,6 +72,21 @@ describe('parameters', () => {
     [{ Type: 'String' }, ['a'], 'must be of type String'],
   ])('%j given %j is refused', (definition, given, message) => {
     expect(() => valueOf(definition, given)).toThrow(message);
+  });
+});
+
+describe('an SSM parameter is refused where its reference would be taken for its value', () => {
+  const stored = { P: { Type: 'AWS::SSM::Parameter::Value<String>', Default: '/stage' } };
+  const Conditions = { Live: { 'Fn::Equals': [{ Ref: 'P' }, 'live'] } };
+  const Bb = { ...ONE, Parameters: { P: { Type: 'String' } }, Conditions };
+
+  test.each([
+    ['Conditions', { ...ONE, Conditions }],
+    ['Fn::Split', { Resources: { Res: thing({ Value: { 'Fn::Split': [',', { 'Fn::Sub': '${P}' }] } }) } }],
+    ['Conditions', { Resources: { Inner: use('Bb', { P: { Ref: 'P' } }) } }],
+  ])('in %s: case %#', (reader, fragment) => {
+    const Aa = { ...fragment, Parameters: stored };
+    expect(() => expand({ Resources: { Mod: use('Aa') } }, { Aa, Bb })).toThrow(`parameter P in ${reader}`);
   });
 });
 

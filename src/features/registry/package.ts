@@ -25,12 +25,18 @@ export interface PackageContents {
 
 type Entries = ReadonlyMap<string, Uint8Array>;
 
+/** Windows PowerShell writes backslashes, and some tools begin each name with `./`. */
+function pathOf(name: string): string {
+  return name.replaceAll('\\', '/').replace(/^\.\//, '');
+}
+
 /** Only the entries that are needed are unpacked, and none beyond the size that it declares. */
 function entriesOf(archive: Uint8Array): Entries {
   if (archive.length > MOST_PACKAGE_BYTES)
     throw new BadPackage(`The package may not exceed ${MOST_PACKAGE_BYTES} bytes.`);
   let count = 0;
-  const filter = ({ name, originalSize }: { name: string; originalSize: number }): boolean => {
+  const filter = ({ name: written, originalSize }: { name: string; originalSize: number }): boolean => {
+    const name = pathOf(written);
     if (![SCHEMA, SETTINGS, CODE].includes(name) && !FRAGMENT.test(name)) return false;
     const limit = name === CODE ? MOST_PACKAGE_BYTES : QUOTAS.storedBytes;
     if (originalSize > limit) throw new BadPackage(`${name} may not exceed ${limit} bytes.`);
@@ -38,7 +44,8 @@ function entriesOf(archive: Uint8Array): Entries {
     return ++count <= 5;
   };
   try {
-    return new Map(Object.entries(unzipSync(archive, { filter })));
+    const unpacked = Object.entries(unzipSync(archive, { filter }));
+    return new Map(unpacked.map(([name, bytes]) => [pathOf(name), bytes]));
   } catch (error) {
     if (error instanceof BadPackage) throw error;
     throw new BadPackage(`The package is not a readable zip file: ${(error as Error).message}.`);
@@ -61,6 +68,15 @@ function fragmentOf(entries: Entries, name: string): JsonObject {
   return fragmentIn(file, textAt(entries, file), name);
 }
 
+/** Reads the archive's directory, and unpacks nothing. */
+function checkIsZip(code: Uint8Array): void {
+  try {
+    unzipSync(code, { filter: () => false });
+  } catch (error) {
+    throw new BadPackage(`${CODE} is not a readable zip file: ${(error as Error).message}.`);
+  }
+}
+
 /** Reads and checks a package as `cfn submit` makes it. Throws `BadPackage`. */
 export function readPackage(kind: TypeKind, name: string, archive: Uint8Array): PackageContents {
   const entries = entriesOf(archive);
@@ -75,8 +91,13 @@ export function readPackage(kind: TypeKind, name: string, archive: Uint8Array): 
     );
   if (kind === 'MODULE') return { schema, fragment: fragmentOf(entries, name) };
   checkSchema(kind, SCHEMA, schema);
-  if (typeof runtime !== 'string' || typeof entrypoint !== 'string') return { schema };
+  if (typeof runtime !== 'string') return { schema };
+  if (typeof entrypoint !== 'string')
+    throw new BadPackage(`${SETTINGS} names a runtime, but no entrypoint. Give both, or neither.`);
   const handlers = { runtime, entrypoint };
+  if (!isRunnable(handlers)) return { schema, handlers };
   // A package that is made by hand may have its code beside its schema.
-  return { schema, handlers, code: isRunnable(handlers) ? (entries.get(CODE) ?? archive) : undefined };
+  const code = entries.get(CODE) ?? archive;
+  checkIsZip(code);
+  return { schema, handlers, code };
 }

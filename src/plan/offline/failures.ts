@@ -101,8 +101,12 @@ function refusedInPlace(step: Step, previous: ResourceState, facts: TypeFacts): 
  * A private type's is the very one that the registry enforces.
  */
 function schemaViolations({ resource, certain: isSure }: Step, facts: TypeFacts): PlanFailure[] {
-  const { properties, previous } = resource;
-  const certain = isSure && isPrivateType(facts.type);
+  const { properties, transition } = resource;
+  const isEnforced = isPrivateType(facts.type);
+  const certain = isSure && isEnforced;
+  // A new version of the schema is held against the whole model, at the first edit of any property.
+  const isCheckedAnew = isEnforced && (transition?.change.properties.length ?? 0) > 0;
+  const previous = isCheckedAnew ? undefined : resource.previous;
   if (isOpaque(resource) || resource.stack.unexpanded.length > 0) return [];
   const violations = validateProperties(facts, properties);
   const known = violations.length > 0 && previous ? validateProperties(facts, previous.properties) : [];

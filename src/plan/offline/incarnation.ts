@@ -2,6 +2,7 @@ import { steadyRandom } from '../../catalog/draw.ts';
 import type { Edit, Identity, TypeFacts } from '../../catalog/facts.ts';
 import { changes, isSet, memberOf } from '../../catalog/rules.ts';
 import { isScalar, own, type Json, type JsonObject } from '../../template/json.ts';
+import { isPrivateType } from '../../template/modules/uses.ts';
 import { sameValue, Unknown, type Value, type ValueObject } from '../../template/value.ts';
 import { withoutMarkers, type GapFacts, type Gaps } from './gaps.ts';
 import { Symbolic, textOf, type Part } from './symbolic.ts';
@@ -127,6 +128,9 @@ export class Incarnation {
   /** The recipes know only the common types well. For the rest, an attribute's name is all there is to go by. */
   private mayFollow(attribute: string, edit: Edit): boolean {
     if (memberOf(this.properties, ...attribute.split('.')) !== undefined) return false;
+    // Nothing is known of what a private type's handlers return, but that a resource keeps its identity.
+    if (isPrivateType(this.facts.type))
+      return attribute !== 'Arn' && !this.facts.identifiedBy.includes(attribute);
     if (FOLLOWS_EDITS.test(attribute) && this.facts.numberedWithin === undefined) return true;
     const words = attribute.toLowerCase().split('.');
     return Object.keys({ ...edit.before, ...edit.after }).some(

@@ -51,6 +51,8 @@ export interface PrivateTypes {
   readonly schemas: readonly JsonObject[];
   /** The facts of those schemas, and of no others. */
   readonly catalog: Catalog;
+  /** Present where a folder's definitions have taken the place of different ones in a server's registry. */
+  readonly overridden?: { readonly names: readonly string[]; readonly registered: PrivateTypes };
 }
 
 export interface Side {

@@ -5,6 +5,7 @@ import { Gaps } from './gaps.ts';
 import { exportFailures, policyFailures } from './guards.ts';
 import { explained, type PlanInputs, type PlanTools, type Side } from './inputs.ts';
 import { pseudoValuesOf } from './nested.ts';
+import { allowingForRegistry } from './overridden-types.ts';
 import { refuseStrays } from './parameters.ts';
 import type { Plan, PlanFailure, PlanReason } from './plan.ts';
 import { findRenames } from './renames.ts';
@@ -131,6 +132,8 @@ async function planWith(planning: Planning, inputs: PlanInputs): Promise<Plan> {
 }
 
 /** What an update will do. Input that cannot be used throws an error that names the file and the line. */
-export function makePlan(inputs: PlanInputs, tools: PlanTools): Promise<Plan> {
-  return withPlanning(inputs, tools, (planning) => planWith(planning, inputs));
+export async function makePlan(inputs: PlanInputs, tools: PlanTools): Promise<Plan> {
+  const planOf = (each: PlanInputs): Promise<Plan> =>
+    withPlanning(each, tools, (planning) => planWith(planning, each));
+  return allowingForRegistry(await planOf(inputs), inputs, planOf);
 }

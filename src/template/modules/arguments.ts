@@ -7,12 +7,16 @@ import { isNoValue } from '../transforms/expressions.ts';
 
 type Definitions = ReadonlyMap<string, ParameterDefinition>;
 
+const TEXT_FUNCTIONS = ['Fn::Sub', 'Fn::Join', 'Fn::Base64', 'Fn::ImportValue', 'Fn::GetStackOutput'];
+const NOT_TEXT = ['AWS::NoValue', 'AWS::NotificationARNs'];
+
 /** Whether an expression of the using template is sure to give text, not a list. */
 function givesText(node: Json, outer: Definitions): boolean {
   const call = callOf(node);
-  if (call?.name !== 'Ref') return call?.name === 'Fn::Sub' || call?.name === 'Fn::Join';
-  const parameter = typeof call.argument === 'string' ? outer.get(call.argument) : undefined;
-  return parameter !== undefined && !isListType(parameter.type);
+  if (call?.name !== 'Ref') return TEXT_FUNCTIONS.includes(call?.name ?? '');
+  if (typeof call.argument !== 'string') return false;
+  const parameter = outer.get(call.argument);
+  return parameter ? !isListType(parameter.type) : !NOT_TEXT.includes(call.argument);
 }
 
 function isNumeric(item: Json): boolean {

@@ -11,6 +11,7 @@ import type { ResourceDefinition } from '../template.ts';
 import { argumentsOf } from './arguments.ts';
 import { instantiate, SECTIONS, type Additions, type Section } from './instantiate.ts';
 import { resolveReferences, type Members } from './references.ts';
+import { checkStoredParameters } from './stored-parameters.ts';
 import { isModuleType, modulesIn } from './uses.ts';
 
 export const DEEPEST_NESTING = 3;
@@ -112,6 +113,7 @@ class Expander {
     if (expanded) return expanded;
     try {
       expanded = this.expand(fragment, chain);
+      checkStoredParameters(expanded.document);
       // A name that the fragment does not declare must not be found in the template around it.
       if (modulesIn(expanded.document).length === 0) readTemplate(expanded.document);
     } catch (error) {

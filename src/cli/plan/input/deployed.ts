@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Stack } from '@aws-sdk/client-cloudformation';
 import type { Definitions } from '../../../model/registry.ts';
 import { STACK_TYPE } from '../../../model/stack.ts';
 import type { PlanInputs, PrivateTypes, TemplateSource } from '../../../plan/offline/inputs.ts';
 import { MASK } from '../../../template/evaluation.ts';
+import type { JsonObject } from '../../../template/json.ts';
 import type { Client } from '../../client/connect.ts';
 import { callOwnRoute } from '../../client/own-routes.ts';
 import { allPages, findStack, listImporters, listResources, requireStack } from '../../client/stacks.ts';
@@ -97,6 +99,18 @@ async function storedParameter(
   }
 }
 
+function byName({ modules, schemas }: Definitions): Map<string, JsonObject> {
+  const named = schemas.map((schema): [string, JsonObject] => [schema.typeName as string, schema]);
+  return new Map([...Object.entries(modules), ...named]);
+}
+
+function differingBetween(registry: Definitions, folder: Definitions): string[] {
+  const registered = byName(registry);
+  return [...byName(folder)]
+    .filter(([name, body]) => registered.has(name) && !isDeepStrictEqual(body, registered.get(name)))
+    .map(([name]) => name);
+}
+
 /** A Formwork server's private types, with the local ones over them. Where they cannot be read, the plan says what it lacks. */
 export async function readRegistry(client: Client, local?: PrivateTypes): Promise<PrivateTypes | undefined> {
   const { modules = {}, schemas = [] } = await callOwnRoute<Partial<Definitions>>(client, 'types', {}).catch(
@@ -104,10 +118,19 @@ export async function readRegistry(client: Client, local?: PrivateTypes): Promis
   );
   if (Object.keys(modules).length + schemas.length === 0) return local;
   const { privateTypesOf } = await import('../../../plan/offline/private-types.ts');
-  return privateTypesOf({
-    modules: { ...modules, ...Object.fromEntries(local?.modules ?? []) },
-    schemas: [...(local?.schemas ?? []), ...schemas],
+  if (!local) return privateTypesOf({ modules, schemas });
+  const localModules = Object.fromEntries(local.modules);
+  const types = privateTypesOf({
+    modules: { ...modules, ...localModules },
+    schemas: [...local.schemas, ...schemas],
   });
+  const names = differingBetween({ modules, schemas }, { modules: localModules, schemas: local.schemas });
+  if (names.length === 0) return types;
+  const registered = privateTypesOf({
+    modules: { ...localModules, ...modules },
+    schemas: [...schemas, ...local.schemas],
+  });
+  return { ...types, overridden: { names, registered } };
 }
 
 /** All that a server can tell a plan. With `mayBeNew`, a stack that does not exist leaves `before` out. */

@@ -6,10 +6,20 @@ const { CompositeEngine, TemplateContent } = require('@aws/cloudformation-valida
 const MOST_ENGINES = 8;
 const engines = new Map();
 
+/** To the validator a lone CR ends no line, so a file that begins with a comment would be all comment. */
+function withLineFeeds(text) {
+  return text.replace(/\r\n?/g, '\n');
+}
+
+function namesARule({ content }) {
+  return /^\s*rule\s+\w+\s*(\{|when\b)/im.test(withLineFeeds(content));
+}
+
 function build(rules, schemas) {
+  // Beside other files, one that holds no rule goes unnoticed. Only those in doubt are tried alone, which is slow.
+  if (rules.length > 1) for (const file of rules.filter((each) => !namesARule(each))) build([file], []).free();
   const additionalSchemas = schemas.map((schema) => ({ schema }));
-  // To Guard a lone CR ends no comment, so a file that begins with one would be all comment.
-  const guardRules = rules.map(({ name, content }) => ({ name, content: content.replace(/\r\n?/g, '\n') }));
+  const guardRules = rules.map(({ name, content }) => ({ name, content: withLineFeeds(content) }));
   const engine = new CompositeEngine({ guardRules, schemaValidatorConfig: { additionalSchemas } });
   if (rules.length === 0 || engine.listRules().some(({ origin }) => origin === 'GUARD')) return engine;
   engine.free();
@@ -32,7 +42,7 @@ function engineFor({ rules, schemas = [] }) {
 function validate(request) {
   const { text, checks, region, parameters } = request;
   const engine = engineFor(request);
-  const content = new TemplateContent(text);
+  const content = new TemplateContent(withLineFeeds(text));
   if (checks === 'built-in') {
     const config = { parameterOverrides: parameters ?? {}, pseudoParameterOverrides: region ? { region } : {} };
     const { diagnostics } = engine.validateTemplate(content, config);

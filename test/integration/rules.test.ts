@@ -115,11 +115,16 @@ test('a folder stands for its templates, broken ones too, and for no other file'
     'broken.json': '{"Resources": {',
     'schema.json': { properties: { Resources: {} } },
     'settings.yaml': 'debug: true',
+    'serverless.yml': 'resources:\n  Resources: {}\n',
+    'indented.yaml': '  Resources:\n    Topic: { Type: AWS::SNS::Topic }\n',
+    'misspelt.yaml': 'AWSTemplateFormatVersion: "2010-09-09"\nResorces: {}\n',
   });
 
   const { files } = await lint([folder], {}, validator);
 
-  expect(files).toEqual([join(folder, 'a/good.json'), join(folder, 'broken.json')]);
+  expect(files).toEqual(
+    ['a/good.json', 'broken.json', 'indented.yaml', 'misspelt.yaml'].map((name) => join(folder, name)),
+  );
 });
 
 test('a finding in what a transform makes is on the line that the user wrote', async () => {
@@ -164,8 +169,50 @@ Resources:
 `,
     ['1 warning not-expanded'],
   ],
+  [
+    'an error that no module can mend, beside a reference that one may',
+    `Resources:
+  Site: { Type: Team::Web::Site::MODULE }
+  Topic:
+    Type: AWS::SNS::Topic
+    DependsOn: SiteBucket
+    Properties:
+      DisplayName: !Ref SiteBucket
+      Colour: red
+`,
+    expect.toSatisfy((found) => found.filter((each) => each.includes('error')).join() === '8 error F3002'),
+  ],
+  [
+    'an attribute that SAM drops',
+    `Transform: AWS::Serverless-2016-10-31
+Resources:
+  Table:
+    Type: AWS::Serverless::SimpleTable
+    DeletionPolcy: Retain
+`,
+    ['3 warning unprotected-data', '5 warning E3001'],
+  ],
 ])('%s is reported as such', async (_, content, expected) => {
-  expect(brief(await linted(content))).toEqual(expected);
+  expect(brief(await linted(content, { rules: [] }))).toEqual(expected);
+});
+
+test("what a team's rules cannot see is no pass", async () => {
+  const content = 'Transform: Mine\nResources:\n  A: { Type: AWS::SNS::Topic }\n';
+
+  expect(brief(await linted(content))).toEqual(['1 error not-expanded']);
+});
+
+test("silencing one of AWS's errors does not hide that a server would refuse the template", async () => {
+  const content = template({ A: { Type: 'AWS::SNS::Topic', DependsOn: 'Nothing' } });
+
+  expect(brief(await linted(content))).toEqual(['1 error E3005']);
+  expect(brief(await linted(content, { ignore: ['E3005'] }))).toEqual(['1 error invalid-template']);
+});
+
+test.each(['\r', '\r\n'])('lines that end in %j are counted', async (ending) => {
+  const report = await linted(`# A queue\n${FAULTY}`.replaceAll('\n', ending));
+
+  expect(brief(report)).toEqual(['3 warning unprotected-data', '6 error quick', '7 error F3002']);
 });
 
 test("findings are silenced by flag, and in Metadata in our words, cfn-lint's or cfn-guard's", async () => {
@@ -183,6 +230,10 @@ test.each([
   [{ 'rules/bad.guard': 'rule x { a == }' }, /bad\.guard.*line 1/],
   [{ 'rules/a.guard': RULES, 'rules/empty.guard': '# later\n' }, /empty\.guard: It holds no rule/],
   [{ 'rules/half.guard': 'let limit = 5\n' }, /half\.guard' holds no rule/],
+  [
+    { 'rules/a.guard': 'rule a { Resources exists }', 'rules/half.guard': 'let limit = 5\n' },
+    /half\.guard' holds no rule/,
+  ],
   [{ 'rules/notes.txt': 'x' }, /rules: It holds no \.guard file/],
   [{}, /rules: There is no such file or folder/],
 ])('rules that cannot be applied are an error that names them: %#', async (rules, message) => {

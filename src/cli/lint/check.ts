@@ -9,17 +9,22 @@ import { declaredAmong, expansionOf, type Expansion, type Setting } from './expa
 import type { LintFinding } from './finding.ts';
 import { Origins, printed } from './positions.ts';
 import { mayBeMended, severityOf } from './severity.ts';
-import { isSilencedIn } from './silencing.ts';
+import { isIgnored, isSilencedIn } from './silencing.ts';
+
+const SERVERLESS_TYPES = 'AWS::Serverless::';
+const UNKNOWN_ATTRIBUTE = 'E3001';
 
 export interface Checks extends Setting {
   readonly validator: Validator;
   readonly rules: readonly RuleFile[];
   readonly schemas: readonly string[];
+  /** As `--ignore` takes them. */
+  readonly ignored: readonly string[];
 }
 
 export interface Checked {
   readonly finding: LintFinding;
-  /** By the template's own `Metadata`. */
+  /** By `--ignore`, or by the template's own `Metadata`. */
   readonly isSilenced: boolean;
 }
 
@@ -46,10 +51,10 @@ async function violationsIn(
 async function awsFindings(
   { name, text }: TemplateSource,
   document: JsonObject,
-  { processed, unexpanded }: Expansion,
+  expansion: Expansion,
   checks: Checks,
 ): Promise<Unplaced[]> {
-  const json = processed && printed(processed);
+  const json = expansion.processed && printed(expansion.processed);
   const violations = await violationsIn(name, checks, {
     checks: 'built-in',
     text: json?.text ?? text,
@@ -59,7 +64,7 @@ async function awsFindings(
   return violations.map((violation) => {
     const { ruleId, message, suggestedFix, startLine: line = 1, startColumn = 1 } = violation;
     const [severity, logicalId] = [severityOf(violation), resourceOf(violation)];
-    const isInDoubt = severity === 'error' && mayBeMended(document, unexpanded, logicalId);
+    const isInDoubt = severity === 'error' && mayBeMended(document, expansion, ruleId, logicalId);
     return {
       rule: ruleId,
       source: 'aws',
@@ -70,6 +75,22 @@ async function awsFindings(
       ...(json ? { path: json.paths[line - 1] } : { position: { line, column: startColumn } }),
     };
   });
+}
+
+/** SAM drops an attribute that it does not know, such as a misspelt `DeletionPolicy`, and the stack deploys. */
+async function droppedBySam(
+  source: TemplateSource,
+  document: JsonObject,
+  checks: Checks,
+): Promise<Unplaced[]> {
+  if (!source.text.includes(SERVERLESS_TYPES)) return [];
+  const isServerless = (logicalId = ''): boolean => {
+    const type = memberAt(document, 'Resources', logicalId, 'Type');
+    return typeof type === 'string' && type.startsWith(SERVERLESS_TYPES);
+  };
+  return (await awsFindings(source, document, { unexpanded: [], dataStores: [] }, checks))
+    .filter(({ rule, logicalId }) => rule === UNKNOWN_ATTRIBUTE && isServerless(logicalId))
+    .map((finding) => ({ ...finding, severity: 'warning', fix: 'SAM ignores it. Correct it, or move it.' }));
 }
 
 /** Guard is given the template as Formwork has parsed it, which is what a Guard Hook gives it. */
@@ -117,18 +138,24 @@ function mistakeFinding({ message, hint, path, position }: Diagnostic): Unplaced
 }
 
 /** AWS's validator has usually said the same, under a rule id that other tools know. It runs no transforms. */
-function isSaidIn(aws: readonly Unplaced[], mistake: Diagnostic): boolean {
+function isSaidIn(aws: readonly Checked[], mistake: Diagnostic): boolean {
   if (mistake.code === 'transform-failed') return false;
   const about = mistakeFinding(mistake).logicalId;
-  return aws.some(({ severity, logicalId }) => severity === 'error' && (about ?? logicalId) === logicalId);
+  return aws.some(
+    ({ finding: { severity, logicalId }, isSilenced }) =>
+      !isSilenced && severity === 'error' && (about ?? logicalId) === logicalId,
+  );
 }
 
-function unexpandedFinding(what: string): Unplaced {
+/** A team's rules cannot see what is not expanded, and that must not look like a pass. */
+function unexpandedFinding(what: string, { rules }: Checks): Unplaced {
+  const consequence =
+    rules.length > 0 ? 'your rules were not applied to it' : 'errors that it may mend are shown as warnings';
   return {
     rule: 'not-expanded',
     source: 'formwork',
-    severity: 'warning',
-    message: `What ${what} makes cannot be checked offline, so errors that it may mend are shown as warnings.`,
+    severity: rules.length > 0 ? 'error' : 'warning',
+    message: `What ${what} makes cannot be checked offline, so ${consequence}.`,
     path: ['Transform'],
   };
 }
@@ -150,22 +177,26 @@ export async function checkTemplate(source: TemplateSource, checks: Checks): Pro
     return [{ finding: { ...mistake, file, ...position }, isSilenced: false }];
   }
   const expansion = await expansionOf(source, document, checks);
-  const { processed = document, mistake } = expansion;
+  const { processed = document, mistake, unexpanded, unmade = [] } = expansion;
   const origins = new Origins(source.text, document);
   const placed = ({ path = [], position = origins.positionOf(path), ...rest }: Unplaced): Checked => {
     const finding = { ...rest, file, line: position.line, column: position.column };
     const { logicalId: id } = finding;
     const resources =
       id === undefined ? [] : [memberAt(processed, 'Resources', id), origins.resourceBehind(id)];
-    return { finding, isSilenced: [document, ...resources].some((owner) => isSilencedIn(owner, finding)) };
+    const isSilenced =
+      isIgnored(checks.ignored, finding) ||
+      [document, ...resources].some((owner) => isSilencedIn(owner, finding));
+    return { finding, isSilenced };
   };
 
-  const aws = await awsFindings(source, document, expansion, checks);
-  return [
-    ...aws,
+  const aws = (await awsFindings(source, document, expansion, checks)).map(placed);
+  const others = [
+    ...(expansion.processed ? await droppedBySam(source, document, checks) : []),
     ...(mistake && !isSaidIn(aws, mistake) ? [mistakeFinding(mistake)] : []),
     ...(await guardFindings(file, processed, checks)),
-    ...expansion.unexpanded.map(unexpandedFinding),
+    ...[...unexpanded, ...unmade].map((what) => unexpandedFinding(what, checks)),
     ...expansion.dataStores.flatMap(exposureFindings),
-  ].map(placed);
+  ];
+  return [...aws, ...others.map(placed)];
 }

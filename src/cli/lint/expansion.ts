@@ -20,6 +20,8 @@ export interface Expansion {
   readonly processed?: JsonObject;
   /** The macros and includes that are out of reach. */
   readonly unexpanded: readonly string[];
+  /** The modules and loops that could not be expanded. Unlike a macro, they only add to a template. */
+  readonly unmade?: readonly string[];
   readonly dataStores: readonly DataStore[];
   /** The first mistake that would have a server refuse the template. */
   readonly mistake?: Diagnostic;
@@ -61,15 +63,16 @@ export async function expansionOf(
     if (modulesIn(processed ?? document).length === 0)
       return { processed, unexpanded: [...unexpanded], dataStores };
     processed = expandModules(processed ?? document, (type) => types?.modules.get(type));
-    const missing = modulesIn(processed).map((type) => `the module ${type}, which needs --types,`);
-    return { processed, unexpanded: [...unexpanded, ...missing], dataStores };
+    const unmade = modulesIn(processed).map((type) => `the module ${type}, which needs --types,`);
+    return { processed, unexpanded: [...unexpanded], unmade, dataStores };
   } catch (error) {
     const { cause, message } = error as Error;
     const mistake = cause instanceof TemplateError ? cause.diagnostic : { code: 'unreadable', message };
     const unset = loopParametersIn(document, mistake.path).filter((name) => !parameters.has(name));
     if (unset.length === 0) return { processed, unexpanded: [...unexpanded], dataStores: [], mistake };
     return {
-      unexpanded: [`the loop over ${unset.join(' and ')}, which needs --parameters,`],
+      unexpanded: [...unexpanded],
+      unmade: [`the loop over ${unset.join(' and ')}, which needs --parameters,`],
       dataStores: [],
     };
   }

@@ -1,14 +1,16 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { jsonIn } from '../../catalog/schema/text.ts';
 import { isRuleFile, objectionToRules } from '../../features/hooks/rule-files.ts';
 import type { RuleFile } from '../../model/validator.ts';
-import { isJsonObject } from '../../template/json.ts';
+import { TemplateError } from '../../template/diagnostic.ts';
+import { parseDocument } from '../../template/document.ts';
 import { DISK } from '../plan/input/files.ts';
 
 const TEMPLATE_ENDING = /\.(json|ya?ml|template)$/i;
-/** Judged by its text, so that a template which does not parse is still found. */
-const RESOURCES_SECTION = /^["']?Resources["']?\s*:|"Resources"\s*:\s*\{/m;
+/** Either marks a template, so that one is found whose other is misspelt. */
+const MARKS = ['Resources', 'AWSTemplateFormatVersion'];
+/** For a file that does not parse. */
+const MARK_IN_TEXT = /^["']?Resources["']?\s*:|"Resources"\s*:\s*\{|AWSTemplateFormatVersion/m;
 /** Packages, and the code that the CDK stages. */
 const PASSED_OVER = /^(\.|node_modules$|asset\.)/;
 const MOST_LEVELS = 30;
@@ -24,10 +26,15 @@ function filesBelow(folder: string, level = 0): string[] {
 
 function isTemplate(file: string): boolean {
   const text = TEMPLATE_ENDING.test(file) ? DISK.read(file) : '';
-  if (!RESOURCES_SECTION.test(text)) return false;
-  // Other JSON, such as a module's schema, may have that key further down.
-  const json = jsonIn(text);
-  return !isJsonObject(json) || json.Resources !== undefined;
+  if (!MARKS.some((mark) => text.includes(mark))) return false;
+  try {
+    // Other files, such as a module's schema, may have those keys further down.
+    const document = parseDocument(text, 'expand');
+    return MARKS.some((mark) => document[mark] !== undefined);
+  } catch (error) {
+    if (!(error instanceof TemplateError)) throw error;
+    return error.diagnostic.code !== 'not-a-template' && MARK_IN_TEXT.test(text);
+  }
 }
 
 function templatesAt(path: string): string[] {

@@ -9,7 +9,6 @@ import { checkTemplate, type Checked } from './check.ts';
 import { findTemplates, readRules } from './files.ts';
 import { SEVERITIES, type LintFinding, type LintReport, type Severity } from './finding.ts';
 import { RENDERERS } from './output.ts';
-import { isIgnored } from './silencing.ts';
 
 const TIME_LIMIT_MS = 120_000;
 const EXIT_FINDINGS = 2;
@@ -50,6 +49,7 @@ export async function lint(
       const checks = {
         validator,
         rules,
+        ignored: options.ignore ?? [],
         schemas: types?.schemas.map((schema) => JSON.stringify(schema)) ?? [],
         types,
         tools,
@@ -60,9 +60,7 @@ export async function lint(
     }
   });
   const wanted = checked.filter(({ finding }) => options.notes || finding.severity !== 'note');
-  const findings = wanted
-    .filter(({ finding, isSilenced }) => !isSilenced && !isIgnored(options.ignore ?? [], finding))
-    .map(({ finding }) => finding);
+  const findings = wanted.filter(({ isSilenced }) => !isSilenced).map(({ finding }) => finding);
   return { formatVersion: 1, files, findings, silenced: wanted.length - findings.length };
 }
 

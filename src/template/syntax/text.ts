@@ -12,7 +12,7 @@ export function numberOrText(text: string): number | string {
 
 export function positionsIn(text: string): (offset: number) => Position {
   const starts = [0];
-  for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) starts.push(end + 1);
+  for (const { 0: ending, index } of text.matchAll(/\r\n?|\n/g)) starts.push(index + ending.length);
   return (offset) => {
     let [first, last] = [0, starts.length - 1];
     while (first < last) {

@@ -90,7 +90,7 @@ function malformed(text: string, error: YAMLException): never {
 
 /** Skips the blanks and comments that the parser counts as the start of a node. */
 function startOfNode(text: string, offset: number): number {
-  const padding = /(?:\s|#[^\n]*)*/y;
+  const padding = /(?:\s|#[^\r\n]*)*/y;
   padding.lastIndex = offset;
   padding.test(text);
   return padding.lastIndex;

@@ -91,6 +91,22 @@ test('stops after writing, and goes on with the edited file, whose drift it show
   });
 });
 
+test('a resource that was renamed in the template alone is not passed by in silence', async () => {
+  const { adopt, output, held } = await estate({
+    Word: parameter('a', '/word'),
+    Other: parameter('b', '/other'),
+  });
+  await adopt('--id', '/word');
+  await adopt('--id', '/other', '--overwrite', '--no-import');
+  writeFileSync(output, readFileSync(output, 'utf8').replace('Other:', 'Renamed:'));
+
+  expect(await adopt('--resume')).toMatchObject({
+    status: 1,
+    err: expect.stringMatching(/Renamed is in the template, but not in .*shop.import.json/),
+  });
+  expect(await held()).toEqual(['Word']);
+});
+
 test('asks for what cannot be read before it imports anything', async () => {
   const { adopt, held } = await estate({
     Mailer: {

@@ -2,12 +2,14 @@ import type { ResourceToImport } from '@aws-sdk/client-cloudformation';
 import { sectionOf } from '../../features/generator/compose.ts';
 import { documentOf } from '../../features/rehearsal/local-templates.ts';
 import type { Side } from '../../plan/offline/inputs.ts';
+import { memberAt } from '../../template/json.ts';
 import type { Client } from '../client/connect.ts';
 import { findStack, listResources } from '../client/stacks.ts';
 import { execute, requestFor, submit, withdraw } from '../daily/change-set.ts';
 import { conclude, stateOf, type Outcome } from '../daily/outcome.ts';
 import { failureLines } from '../daily/root-cause.ts';
 import type { Terminal } from '../daily/terminal.ts';
+import { pathsFor } from './files.ts';
 import type { AdoptOptions } from './options.ts';
 
 /** The API's limit for one change set. */
@@ -57,9 +59,16 @@ export async function importAll(
   const held = new Set(
     (existing ? await listResources(client, options.stack) : []).map((each) => each.LogicalResourceId),
   );
-  const remaining = Object.keys(sectionOf(documentOf(side.source), 'Resources'))
-    .filter((logicalId) => !held.has(logicalId))
-    .flatMap((logicalId) => resources.filter(({ LogicalResourceId }) => LogicalResourceId === logicalId));
+  const remaining = Object.entries(sectionOf(documentOf(side.source), 'Resources'))
+    .filter(([logicalId]) => !held.has(logicalId))
+    .flatMap(([logicalId, body]) => {
+      const found = resources.filter(({ LogicalResourceId }) => LogicalResourceId === logicalId);
+      // A resource of the stack's own whose condition is false is not held either.
+      if (found.length > 0 || memberAt(body, 'Condition') !== undefined) return found;
+      throw new Error(
+        `${logicalId} is in the template, but not in ${pathsFor(options).list}, and an import creates nothing. If you renamed it, rename it there too.`,
+      );
+    });
   if (remaining.length === 0 && existing) return { result: 'no-changes', ...stateOf(existing) };
   for (;;) {
     const round = remaining.splice(0, MOST_AT_ONCE);

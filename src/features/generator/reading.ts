@@ -6,15 +6,10 @@ import type { LiveResource } from '../../model/provider.ts';
 import { withOnlyTags } from '../../plan/drift/tags.ts';
 import { isJsonList, isJsonObject, own, type Json, type JsonObject } from '../../template/json.ts';
 import { mentionsIn } from './handles.ts';
-import { isSecret, missingIn, SECRET_KEY } from './blanks.ts';
+import { missingIn } from './blanks.ts';
+import { withoutRefusedSettings } from './refused-settings.ts';
+import { isSecret, isSecretKey } from './secrets.ts';
 import { partlyRead, warningsOn } from './warnings.ts';
-
-/** A service reports both of each pair, and refuses to be given both. The first is kept. */
-const ALTERNATIVES = new Map([
-  ['AWS::EC2::Subnet', [['AvailabilityZone', 'AvailabilityZoneId']]],
-  ['AWS::EC2::Instance', [['SecurityGroupIds', 'SecurityGroups']]],
-  ['AWS::ElasticLoadBalancingV2::LoadBalancer', [['Subnets', 'SubnetMappings']]],
-]);
 
 function isEmpty(value: Json): boolean {
   return value === null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0);
@@ -25,15 +20,10 @@ function declarablePart(facts: TypeFacts, live: JsonObject): JsonObject {
   const shape = shapeOf(facts.schema);
   const tagged = withOnlyTags(live, facts.tagging, (key) => !key.startsWith('aws:'));
   const writable = [...facts.readOnly, ...facts.writeOnly].reduce(withoutPath, tagged);
-  const isImplied = (name: string): boolean =>
-    ALTERNATIVES.get(facts.type)?.some(
-      ([kept = '', other]) => other === name && !isEmpty(writable[kept] ?? null),
-    ) ?? false;
-  const says = (name: string, value: Json): boolean =>
-    shape.required.includes(name) || !(isEmpty(value) || isImplied(name));
-  return Object.fromEntries(
-    Object.entries(writable).filter(([name, value]) => shape.keys.includes(name) && says(name, value)),
+  const said = Object.entries(writable).filter(
+    ([name, value]) => shape.keys.includes(name) && (shape.required.includes(name) || !isEmpty(value)),
   );
+  return withoutRefusedSettings(facts.type, Object.fromEntries(said));
 }
 
 function replaced(node: Json | undefined, [step, ...rest]: PropertyPath, value: Json): Json {
@@ -86,7 +76,7 @@ export function readingOf(
   ];
   const attributes = Object.fromEntries(
     Object.entries(identity.attributes).filter(
-      ([name, value]) => !SECRET_KEY.test(name.toLowerCase()) && !secrets.some(({ text }) => text === value),
+      ([name, value]) => !isSecretKey(name) && !secrets.some(({ text }) => text === value),
     ),
   );
   return {

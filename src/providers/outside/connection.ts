@@ -77,7 +77,7 @@ export class Connection {
   isClosed = false;
 
   constructor(private readonly options: ConnectionOptions) {
-    this.own = refreshed(options.clock, options.credentials ?? (() => ownCredentials(options.endpoint)));
+    this.own = refreshed(options.clock, options.credentials ?? (() => ownCredentials(options)));
     // On Node 20 the SDK would print a notice about its future releases into the server's log.
     process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   }

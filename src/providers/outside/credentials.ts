@@ -12,6 +12,12 @@ export interface Credentials {
 
 export type CredentialSource = () => Promise<Credentials>;
 
+/** How calls reach the cloud. Without an endpoint, it is AWS. */
+interface Route {
+  readonly endpoint?: string;
+  readonly requestHandler?: object;
+}
+
 const REFRESH_MARGIN_MS = 5 * 60_000;
 /** A profile with one of these gets its keys from AWS itself, or from a metadata service. */
 const REMOTE_SETTINGS = ['credential_source', 'sso_session', 'sso_start_url', 'login_session'];
@@ -61,8 +67,12 @@ async function ownRegion(): Promise<string> {
 }
 
 /** What keeps the calls for a profile's role at this cloud. */
-async function chainOptions(endpoint: string | undefined): Promise<object> {
-  const clientConfig = { ...clientSettings('sts', await ownRegion(), endpoint), maxAttempts: 3 };
+async function chainOptions({ endpoint, requestHandler }: Route): Promise<object> {
+  const clientConfig = {
+    ...clientSettings('sts', await ownRegion(), endpoint),
+    maxAttempts: 3,
+    requestHandler,
+  };
   // The SDK does not pass `clientConfig` on for a profile's web identity, and would send the token elsewhere.
   async function roleAssumerWithWebIdentity(input: AssumeRoleWithWebIdentityRequest): Promise<Credentials> {
     const { STS } = await import('@aws-sdk/client-sts');
@@ -73,25 +83,31 @@ async function chainOptions(endpoint: string | undefined): Promise<object> {
   return { ignoreCache: true, clientConfig, roleAssumerWithWebIdentity };
 }
 
+async function profileCredentials(route: Route): Promise<Credentials> {
+  const { fromIni } = await import('@aws-sdk/credential-provider-ini');
+  return fromIni(await chainOptions(route))();
+}
+
 /** The environment and then the profile, but none of the standard chain's sources that call another host. */
-async function credentialsFor(endpoint: string): Promise<Credentials> {
+async function credentialsAtUrl(route: Route): Promise<Credentials> {
   const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey } = process.env;
   if (accessKeyId && secretAccessKey)
     return { accessKeyId, secretAccessKey, sessionToken: process.env.AWS_SESSION_TOKEN || undefined };
   await refuseRemoteProfile();
-  const { fromIni } = await import('@aws-sdk/credential-provider-ini');
-  return fromIni(await chainOptions(endpoint))();
+  return profileCredentials(route);
 }
 
-async function standardCredentials(): Promise<Credentials> {
+async function standardCredentials(route: Route): Promise<Credentials> {
+  // The chain would pass over a named profile that is mistyped or broken, and act as the machine's own role.
+  if (process.env.AWS_PROFILE) return profileCredentials(route);
   const { defaultProvider } = await import('@aws-sdk/credential-provider-node');
-  return defaultProvider(await chainOptions(undefined))();
+  return defaultProvider(await chainOptions(route))();
 }
 
 /** The server's own keys. */
-export async function ownCredentials(endpoint: string | undefined): Promise<Credentials> {
+export async function ownCredentials(route: Route): Promise<Credentials> {
   try {
-    return await (endpoint === undefined ? standardCredentials() : credentialsFor(endpoint));
+    return await (route.endpoint === undefined ? standardCredentials(route) : credentialsAtUrl(route));
   } catch (error) {
     const cause = (error as Error).message.replace(/\.$/, '');
     const advice = 'Start it with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or with AWS_PROFILE.';

@@ -4,7 +4,6 @@ import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { failureOf } from '../../../src/providers/outside/aws.ts';
 import { isInDoubt, MOST_ATTEMPTS } from '../../../src/providers/outside/back-off.ts';
 import { connect } from '../../../src/providers/outside/connection.ts';
-import { ownCredentials } from '../../../src/providers/outside/credentials.ts';
 import { temporaryFolder } from '../../support/folder.ts';
 import { HastyClock, refusal } from '../../support/outside.ts';
 import { relay, roleKeys, stsReply } from '../../support/relay.ts';
@@ -59,7 +58,6 @@ test("a profile's keys sign the calls", async () => {
   const { list, signers } = await user({});
   await list();
   expect(signers()).toEqual(['SHOP']);
-  expect(await ownCredentials(undefined)).toMatchObject({ accessKeyId: 'SHOP' });
 });
 
 test.each([

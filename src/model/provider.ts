@@ -88,6 +88,8 @@ export interface DeleteRequest extends Mutation, ResourceAddress {
   readonly properties: JsonObject;
   /** Whether to take a final snapshot first. */
   readonly snapshot: boolean;
+  /** In the rollback of a queue policy's create: the stack's older queue policies, which it may have overwritten. */
+  readonly survivors?: readonly { readonly identifier: string; readonly properties: JsonObject }[];
 }
 
 export interface Failed {

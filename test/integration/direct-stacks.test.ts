@@ -93,6 +93,8 @@ test('a queue keeps its policy when the policy gets another logical id, or fails
     'UPDATE_ROLLBACK_COMPLETE',
   );
   expect(await live()).toContain('sqs:Send*');
+  await deploy({ Jobs, Wider: policy('sqs:*'), Bad: failingAfter('Wider') });
+  expect(await live()).toContain('sqs:Send*');
   await deploy({ Jobs, Second: policy('sqs:Send*') });
   expect(await live()).toContain('sqs:Send*');
   await deploy({ Jobs, Third: policy('sqs:Receive*') });

@@ -1,5 +1,5 @@
 import type { Declaration, Instance, Release, Step } from '../../model/instance.ts';
-import type { Deletion, Progress } from '../../model/provider.ts';
+import type { DeleteRequest, Deletion, Progress } from '../../model/provider.ts';
 import { STACK_TYPE } from '../../model/stack.ts';
 import { merged } from '../../template/json.ts';
 import { deleteChild } from '../nested/delete.ts';
@@ -66,6 +66,18 @@ export function startDeleteThenCreate(
   callDelete(run, reported);
 }
 
+/** A queue has one policy, so a new resource overwrites what an older one wrote. */
+function survivorsOf(run: Run, { type, step }: Instance): DeleteRequest['survivors'] {
+  if (type !== 'AWS::SQS::QueuePolicy' || !step?.undoesCreate || run.phase !== 'undo-cleanup')
+    return undefined;
+  return run.holdings
+    .all()
+    .filter((each) => each.type === type && each.role === 'current' && !run.isNew(each))
+    .flatMap(({ identity, declared: { properties } }) =>
+      identity ? [{ identifier: identity.identifier, properties }] : [],
+    );
+}
+
 export function callDelete(run: Run, waiting: Instance): void {
   whenDue(run, waiting, (instance) => {
     const then = (progress: Progress<Deletion>): void =>
@@ -79,6 +91,7 @@ export function callDelete(run: Run, waiting: Instance): void {
       snapshot,
       owner: ownerOf(run, instance, instance.declared),
       properties: propertiesFor(run, instance, instance.declared.properties),
+      survivors: survivorsOf(run, instance),
     });
     run.journal.ask('delete', request, then);
   });

@@ -12,6 +12,7 @@ export interface ChoicePorts {
   readonly now: () => number;
   readonly catalog: Catalog;
   readonly cloudControlOnly: boolean;
+  readonly mayLag: boolean;
 }
 
 interface Subject {
@@ -22,14 +23,14 @@ interface Subject {
 
 /** It depends on the request alone, so every attempt at one step goes the same way. */
 async function choose<Answer extends { readonly status: string }>(
-  { aws, now, catalog, cloudControlOnly }: ChoicePorts,
+  { aws, now, catalog, cloudControlOnly, mayLag }: ChoicePorts,
   { place, type, owner }: Subject,
   versions: readonly JsonObject[],
   call: (provider: Provider) => Promise<Answer | Failed>,
 ): Promise<Answer | Failed> {
   const direct = cloudControlOnly ? undefined : await directProviders.get(type)?.();
   const unapplied = [...new Set(versions.flatMap((properties) => direct?.cannotApply(properties) ?? []))];
-  if (direct && unapplied.length === 0) return call(direct.provider({ aws, now }));
+  if (direct && unapplied.length === 0) return call(direct.provider({ aws, now, mayLag }));
   const facts = catalog(type);
   if (!facts) {
     const message = `${type} is not supported on an outside cloud, because Formwork has no schema for it.`;

@@ -43,12 +43,12 @@ export function createOutsideCloud(options: OutsideCloudOptions): OutsideCloud {
   };
   const cloudAs = (roleArn?: string): Cloud => {
     const aws = (place: Place, owner?: Owner): Aws => connection.aws(place, owner?.roleArn ?? roleArn);
+    const ports = { aws, now: () => clock.now(), cloudControlOnly, mayLag: options.endpoint === undefined };
     return {
       embedded: false,
       endpoint: options.endpoint,
-      provider: outsideProvider({ aws, now: () => clock.now(), catalog, cloudControlOnly }),
-      providerFor: (facts) =>
-        outsideProvider({ aws, now: () => clock.now(), catalog: () => facts, cloudControlOnly }),
+      provider: outsideProvider({ ...ports, catalog }),
+      providerFor: (facts) => outsideProvider({ ...ports, catalog: () => facts }),
       asRole: cloudAs,
       canSnapshot: (type) => !cloudControlOnly && directProviders.has(type),
       readParameter: (place, name, version) =>
@@ -70,7 +70,7 @@ export function createOutsideCloud(options: OutsideCloudOptions): OutsideCloud {
 
   return {
     ...cloudAs(),
-    functions: outsideFunctions(connection),
+    functions: outsideFunctions(connection, clock),
     account: (region) => reading("the cloud's account", connection.account(region)),
     close: () => connection.close(),
   };

@@ -1,24 +1,43 @@
 import { jsonIn } from '../../catalog/schema/text.ts';
+import type { Clock } from '../../model/clock.ts';
 import type { FailedInvocation, Functions } from '../../model/functions.ts';
 import { memberAt } from '../../template/json.ts';
-import { failureOf } from './aws.ts';
+import { errorName, failureOf } from './aws.ts';
 import { Unanswered } from './back-off.ts';
 import type { Connection } from './connection.ts';
 
-/** The cloud runs the code. An invocation is repeated only after throttling, since code may not bear running twice. */
-export function outsideFunctions(connection: Connection): Functions {
+/** Lambda's errors for a function that it is still setting up, or waking after weeks without a call. */
+const NOT_READY = ['ResourceNotReadyException', 'ResourceConflictException', 'SnapStartNotReadyException'];
+const READINESS_PAUSE_MS = 5000;
+const LONGEST_READYING_MS = 5 * 60_000;
+
+async function onceReady<Answer>(clock: Clock, invoke: () => Promise<Answer>): Promise<Answer> {
+  const deadline = clock.now() + LONGEST_READYING_MS;
+  for (;;) {
+    try {
+      return await invoke();
+    } catch (error) {
+      if (!NOT_READY.includes(errorName(error)) || clock.now() >= deadline) throw error;
+    }
+    await new Promise<void>((resolve) => clock.at(clock.now() + READINESS_PAUSE_MS, resolve));
+  }
+}
+
+/** The cloud runs the code. It may not bear running twice, so only a call that surely did not start it is repeated. */
+export function outsideFunctions(connection: Connection, clock: Clock): Functions {
   const failure = (error: unknown): FailedInvocation => {
     const { message } = failureOf(error);
     if (connection.isClosed) return { error: message, cause: 'interrupted' };
-    return error instanceof Unanswered ? { error: message } : { error: message, cause: 'not-started' };
+    const mayHaveRun = error instanceof Unanswered || errorName(error) === 'ServiceException';
+    return mayHaveRun ? { error: message } : { error: message, cause: 'not-started' };
   };
   return {
     async invoke(place, FunctionName, event) {
       try {
         const input = { FunctionName, Payload: JSON.stringify(event) };
-        const { FunctionError, Payload } = await connection
-          .aws(place)
-          .lambda('Invoke', input, { once: true });
+        const { FunctionError, Payload } = await onceReady(clock, () =>
+          connection.aws(place).lambda('Invoke', input, { once: true }),
+        );
         const result = jsonIn(Payload?.transformToString() ?? '') ?? null;
         if (!FunctionError) return { result };
         const message = memberAt(result, 'errorMessage');

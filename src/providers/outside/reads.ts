@@ -47,11 +47,13 @@ export async function readSecret(aws: Aws, reference: SecretReference): Promise<
 export async function alarmState(aws: Aws, arn: string): Promise<AlarmState | undefined> {
   const name = /^arn:[\w-]+:cloudwatch:[\w-]+:\d+:alarm:(.+)$/.exec(arn)?.[1];
   if (name === undefined) return undefined;
-  const { MetricAlarms = [], CompositeAlarms = [] } = await aws.cloudwatch('DescribeAlarms', {
-    AlarmNames: [name],
-    AlarmTypes: ['MetricAlarm', 'CompositeAlarm'],
-  });
-  return [...MetricAlarms, ...CompositeAlarms].find(({ AlarmArn }) => AlarmArn === arn)?.StateValue;
+  // To ask for composite alarms takes a permission on every alarm, which a metric alarm must not need.
+  for (const type of ['MetricAlarm', 'CompositeAlarm'] as const) {
+    const reply = await aws.cloudwatch('DescribeAlarms', { AlarmNames: [name], AlarmTypes: [type] });
+    const alarm = reply[`${type}s`]?.find(({ AlarmArn }) => AlarmArn === arn);
+    if (alarm) return alarm.StateValue;
+  }
+  return undefined;
 }
 
 export async function holdsContent(aws: Aws, { type, identifier }: ResourceAddress): Promise<boolean> {
@@ -60,6 +62,8 @@ export async function holdsContent(aws: Aws, { type, identifier }: ResourceAddre
     return Boolean(page?.Versions?.length || page?.DeleteMarkers?.length);
   }
   if (type !== 'AWS::ECR::Repository') return false;
-  const page = await unlessMissing(aws.ecr('ListImages', { repositoryName: identifier, maxResults: 1 }));
+  // Archived images are otherwise left out.
+  const input = { repositoryName: identifier, maxResults: 1, filter: { imageStatus: 'ANY' } } as const;
+  const page = await unlessMissing(aws.ecr('ListImages', input));
   return Boolean(page?.imageIds?.length);
 }

@@ -118,10 +118,7 @@ export const COMPUTE_LIVES: Record<string, (bench: Bench) => Promise<[JsonObject
       SecurityGroupEgress: [{ IpProtocol: '-1', CidrIp: '0.0.0.0/0', Description }],
     });
     const last = await bench.live('EC2::SecurityGroup', rules('first'), rules('second'), plain);
-    return [
-      last,
-      { SecurityGroupIngress: undefined, SecurityGroupEgress: [{ IpProtocol: '-1', CidrIp: '0.0.0.0/0' }] },
-    ];
+    return [last, { SecurityGroupIngress: undefined, SecurityGroupEgress: undefined }];
   },
 
   async 'routes and gateways'(bench) {

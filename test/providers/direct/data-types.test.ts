@@ -211,3 +211,51 @@ test("the rollback of a parameter's advanced tier does not ask for the standard 
   await cloud.rollBack('p', at('Standard', 'old'), at('Advanced', 'new'));
   expect(cloud.inputsOf('PutParameter')).toMatchObject([{ Tier: 'Intelligent-Tiering', Value: 'old' }]);
 });
+
+test('a parameter whose advanced tier leaves the template does not fall to the default tier', async () => {
+  const cloud = await scripted('AWS::SSM::Parameter', {
+    GetParameter: () => ({ Parameter: {} }),
+    PutParameter() {},
+  });
+  const plain = { Name: 'p', Type: 'String', Value: 'a' };
+  await cloud.update('p', { ...plain, Tier: 'Advanced' }, plain);
+  expect(cloud.inputsOf('PutParameter')).toMatchObject([{ Tier: 'Intelligent-Tiering' }]);
+});
+
+test('insights that fail to start fail the update', async () => {
+  const status = inTurn('ENABLING', 'FAILED');
+  const cloud = await scripted('AWS::DynamoDB::Table', {
+    DescribeTable: () => ({ Table: {} }),
+    UpdateContributorInsights() {},
+    DescribeContributorInsights: () => ({
+      ContributorInsightsStatus: status(),
+      FailureException: { ExceptionDescription: 'Too many rules' },
+    }),
+  });
+  const after = { ...TABLE, ContributorInsightsSpecification: { Enabled: true } };
+  expect((await cloud.update('t', TABLE, after)).message).toContain('Too many rules');
+});
+
+test('a rollback does not ask a table for the key that it still has under an alias', async () => {
+  const cloud = await scripted('AWS::DynamoDB::Table', {
+    DescribeTable: () => ({ Table: { SSEDescription: { Status: 'ENABLED', KMSMasterKeyArn: 'arn:key/1' } } }),
+    UpdateTable: () => refuse('ValidationException'),
+  });
+  const versions = ['alias/old', 'alias/mistyped'].map((KMSMasterKeyId) => ({
+    ...TABLE,
+    SSESpecification: { SSEEnabled: true, KMSMasterKeyId },
+  }));
+  expect((await cloud.update('t', ...versions)).status).toBe('failed');
+  expect((await cloud.rollBack('t', ...versions)).status).toBe('done');
+});
+
+test('an alarm is made by a role that may not see composite alarms', async () => {
+  const MetricAlarms = [];
+  const cloud = await scripted('AWS::CloudWatch::Alarm', {
+    DescribeAlarms: ({ AlarmTypes }) => (AlarmTypes ? refuse('AccessDenied', 'No', 403) : { MetricAlarms }),
+    PutMetricAlarm: (input) => void MetricAlarms.push(input),
+  });
+  const alarm = { Namespace: 'Shop', MetricName: 'Errors', Statistic: 'Sum', Period: 60, Threshold: 1 };
+  const rule = { ComparisonOperator: 'GreaterThanThreshold', EvaluationPeriods: 1 };
+  expect(await cloud.create({ AlarmName: 'errors', ...alarm, ...rule })).toMatchObject({ status: 'done' });
+});

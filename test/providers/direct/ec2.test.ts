@@ -47,7 +47,7 @@ test('a delete outlasts a network interface that takes ten minutes to go', async
   expect((await cloud.delete('subnet-1', SUBNET)).status).toBe('done');
 });
 
-test("a group restores its default egress, and leaves others' rules alone", async () => {
+test("a group that loses its last egress rule is not opened, and others' rules stay", async () => {
   const ranges = [{ CidrIp: '10.0.0.0/16' }, { CidrIp: '192.0.2.0/24' }];
   const live = {
     VpcId: 'vpc-1',
@@ -55,9 +55,7 @@ test("a group restores its default egress, and leaves others' rules alone", asyn
   };
   const cloud = await scripted('AWS::EC2::SecurityGroup', {
     DescribeSecurityGroups: () => ({ SecurityGroups: [live] }),
-    DescribeVpcs() {},
     RevokeSecurityGroupEgress() {},
-    AuthorizeSecurityGroupEgress() {},
   });
   const rule = { IpProtocol: '6', FromPort: '1', ToPort: '1', CidrIp: '10.0.0.5/16' };
   const group = { GroupDescription: 'Web' };
@@ -65,9 +63,7 @@ test("a group restores its default egress, and leaves others' rules alone", asyn
   expect(cloud.inputsOf('RevokeSecurityGroupEgress')).toMatchObject([
     { IpPermissions: [{ IpRanges: [ranges[0]] }] },
   ]);
-  expect(cloud.inputsOf('AuthorizeSecurityGroupEgress')).toMatchObject([
-    { IpPermissions: [{ IpProtocol: '-1', IpRanges: [{ CidrIp: '0.0.0.0/0' }] }] },
-  ]);
+  expect(cloud.changes()).toEqual(['RevokeSecurityGroupEgress']);
 });
 
 test('an instance is changed only once it has stopped, and runs afterwards', async () => {
@@ -110,3 +106,91 @@ test.each([
   ['2001:0DB8:0::/32', '2001:db8::/32'],
   ['pl-123', 'pl-123'],
 ])('EC2 stores %s as %s', (given, stored) => expect(canonicalRange(given)).toBe(stored));
+
+test.each([true, false])(
+  'a rollback opens egress only if it was open (%s), whatever a stale look shows',
+  async (wasOpen) => {
+    const IpPermissionsEgress = wasOpen ? [{ IpProtocol: '-1', IpRanges: [{ CidrIp: '0.0.0.0/0' }] }] : [];
+    const cloud = await scripted('AWS::EC2::SecurityGroup', {
+      DescribeSecurityGroups: () => ({ SecurityGroups: [{ IpPermissionsEgress }] }),
+      RevokeSecurityGroupEgress() {},
+      AuthorizeSecurityGroupEgress() {},
+    });
+    const group = { GroupDescription: 'Web' };
+    const edited = { ...group, SecurityGroupEgress: [{ IpProtocol: '-1', CidrIp: '10.0.0.0/8' }] };
+    await cloud.update('sg-1', group, edited);
+    await cloud.rollBack('sg-1', group, edited);
+    const rangesOf = (verb) =>
+      cloud
+        .inputsOf(`${verb}SecurityGroupEgress`)
+        .map(({ IpPermissions }) => IpPermissions[0].IpRanges[0].CidrIp);
+    expect(rangesOf('Revoke').at(-1)).toBe('10.0.0.0/8');
+    expect(rangesOf('Authorize')).toEqual(wasOpen ? ['10.0.0.0/8', '0.0.0.0/0'] : ['10.0.0.0/8']);
+  },
+);
+
+test('a route is named as EC2 spells it, and an advertised one is not taken for it', async () => {
+  const route = { DestinationCidrBlock: '10.1.0.0/16' };
+  const Routes = [{ ...route, Origin: 'Advertisement' }, route];
+  const cloud = await scripted('AWS::EC2::Route', {
+    DescribeRouteTables: () => ({ RouteTables: [{ Routes }] }),
+    ReplaceRoute() {},
+    DeleteRoute: () => void Routes.pop(),
+  });
+  const id = 'rtb-1|10.1.0.5/16';
+  const via = (GatewayId) => ({ RouteTableId: 'rtb-1', DestinationCidrBlock: '10.1.0.5/16', GatewayId });
+  await cloud.update(id, via('igw-1'), via('igw-2'));
+  await cloud.delete(id, via('igw-2'));
+  expect([...cloud.inputsOf('ReplaceRoute'), ...cloud.inputsOf('DeleteRoute')]).toMatchObject([route, route]);
+  expect(await cloud.read(id)).toMatchObject({ code: 'NotFound' });
+});
+
+test('an IPv6 block that EC2 turns down fails the create', async () => {
+  const Ipv6CidrBlock = '2001:db8::/64';
+  const block = { Ipv6CidrBlock, Ipv6CidrBlockState: { State: 'failed', StatusMessage: 'In use' } };
+  const cloud = await scripted('AWS::EC2::Subnet', {
+    CreateSubnet: () => ({ Subnet: { SubnetId: 'subnet-1' } }),
+    DescribeSubnets: () => ({ Subnets: [{ Ipv6CidrBlockAssociationSet: [block] }] }),
+    DescribeNetworkAcls() {},
+  });
+  expect((await cloud.create({ ...SUBNET, Ipv6CidrBlock })).message).toContain('In use');
+});
+
+const instanceIn = (Name, more = {}) => ({ Reservations: [{ Instances: [{ State: { Name }, ...more }] }] });
+
+test('an instance that ends between two looks fails the create with its reason', async () => {
+  const ended = instanceIn('terminated', { StateReason: { Message: 'Client.VolumeLimitExceeded' } });
+  const cloud = await scripted('AWS::EC2::Instance', {
+    RunInstances: () => ({ Instances: [{ InstanceId: 'i-1' }] }),
+    DescribeInstances: inTurn(instanceIn('pending'), ended),
+  });
+  expect((await cloud.create({ ImageId: 'ami-1' })).message).toBe('Client.VolumeLimitExceeded');
+  expect(await cloud.read('i-1')).toMatchObject({ code: 'NotFound' });
+});
+
+test('a stopped instance with two interfaces changes its groups and profile through the calls that it allows', async () => {
+  const NetworkInterfaces = [1, 0].map((at) => ({
+    NetworkInterfaceId: `eni-${at}`,
+    Attachment: { DeviceIndex: at },
+  }));
+  const IamInstanceProfileAssociations = [{ InstanceId: 'i-1', State: 'associated', AssociationId: 'a' }];
+  const cloud = await scripted('AWS::EC2::Instance', {
+    DescribeInstances: () => instanceIn('stopped', { NetworkInterfaces }),
+    ModifyNetworkInterfaceAttribute() {},
+    DescribeIamInstanceProfileAssociations: () => ({ IamInstanceProfileAssociations }),
+    DisassociateIamInstanceProfile: () => void IamInstanceProfileAssociations.pop(),
+    AssociateIamInstanceProfile() {},
+  });
+  const version = (name) => ({
+    ImageId: 'ami-1',
+    SecurityGroupIds: [`sg-${name}`],
+    IamInstanceProfile: name,
+  });
+  expect((await cloud.update('i-1', version('a'), version('b'))).status).toBe('done');
+  expect(cloud.inputsOf('ModifyNetworkInterfaceAttribute')).toEqual([
+    { NetworkInterfaceId: 'eni-0', Groups: ['sg-b'] },
+  ]);
+  expect(cloud.inputsOf('AssociateIamInstanceProfile')).toMatchObject([
+    { IamInstanceProfile: { Name: 'b' } },
+  ]);
+});

@@ -97,3 +97,11 @@ test('a log level that leaves the template is reset', async () => {
     { LoggingConfig: { ApplicationLogLevel: 'INFO' } },
   ]);
 });
+
+test('variables that Lambda could not decrypt fail a read, and are not taken for removed', async () => {
+  const Environment = { Error: { ErrorCode: 'KMSAccessDeniedException', Message: 'No access to the key' } };
+  const cloud = await scripted('AWS::Lambda::Function', {
+    GetFunction: () => ({ Configuration: { Environment } }),
+  });
+  expect((await cloud.read('worker')).message).toContain('No access to the key');
+});

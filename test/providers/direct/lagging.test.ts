@@ -16,6 +16,18 @@ describe('a create whose answer was lost', () => {
     expect(cloud.changes()).toEqual(['CreateInternetGateway']);
   });
 
+  test('is sought for minutes on AWS itself', async () => {
+    const script = {
+      CreateInternetGateway: () => refuse('InternalError', 'Lost', 500),
+      DescribeInternetGateways: () => ({
+        InternetGateways: cloud.clock.now < 3 * MINUTE ? [] : [{ InternetGatewayId: 'igw-1' }],
+      }),
+    };
+    const cloud = await scripted('AWS::EC2::InternetGateway', script, { mayLag: true });
+    expect((await cloud.create({})).status).toBe('done');
+    expect(cloud.changes()).toEqual(['CreateInternetGateway']);
+  });
+
   test("is sent once more if nothing shows, and then fails in the cloud's words", async () => {
     const cloud = await scripted('AWS::EC2::InternetGateway', {
       CreateInternetGateway: () => refuse('InternalError', 'Lost', 500),
@@ -127,4 +139,87 @@ test('a role outlasts a policy that IAM still counts', async () => {
     DeleteRole: () => (isCounted() ? refuse('DeleteConflictException', 'In use', 409) : {}),
   });
   expect((await cloud.delete('worker', {})).status).toBe('done');
+});
+
+const POLICY = { Statement: [] };
+
+test.each([
+  ['SNS::Topic', 'GetTopicAttributes', 'SetTopicAttributes', { DisplayName: 'a' }, 'StaleTagException'],
+  [
+    'S3::Bucket',
+    'HeadBucket',
+    'PutBucketVersioning',
+    { VersioningConfiguration: { Status: 'Suspended' } },
+    'InvalidBucketState',
+  ],
+  [
+    'S3::BucketPolicy',
+    'GetBucketPolicy',
+    'PutBucketPolicy',
+    { PolicyDocument: POLICY },
+    'blocked by the BlockPublicPolicy setting',
+  ],
+  [
+    'ECR::Repository',
+    'DescribeRepositories',
+    'SetRepositoryPolicy',
+    { RepositoryPolicyText: POLICY },
+    'Invalid repository policy provided',
+  ],
+  [
+    'DynamoDB::Table',
+    'DescribeTable',
+    'PutResourcePolicy',
+    { ResourcePolicy: { PolicyDocument: POLICY } },
+    'Invalid principal in policy document',
+  ],
+])('%s outlasts a service that has not caught up', async (type, look, call, properties, words) => {
+  const cloud = await scripted(`AWS::${type}`, {
+    [look]: () => ({ Table: {}, repositories: [{}] }),
+    [call]: () => (cloud.clock.now < 10_000 ? refuse(words) : {}),
+  });
+  expect((await cloud.rollBack('id', properties, {})).status).toBe('done');
+  expect(cloud.changes().filter((name) => name === call).length).toBeGreaterThan(1);
+});
+
+test('a queue is deleted only once it no longer shows', async () => {
+  const cloud = await scripted('AWS::SQS::Queue', {
+    GetQueueAttributes: () => (cloud.clock.now < MINUTE ? {} : refuse('QueueDoesNotExist')),
+    DeleteQueue() {},
+  });
+  expect((await cloud.delete('url', {})).status).toBe('done');
+  expect(cloud.clock.now).toBeGreaterThanOrEqual(MINUTE);
+});
+
+test('a secret is deleted only once it shows no replicas', async () => {
+  const cloud = await scripted('AWS::SecretsManager::Secret', {
+    DescribeSecret: () => ({ ReplicationStatus: cloud.clock.now < 200 ? [{ Region: 'eu-west-1' }] : [] }),
+    RemoveRegionsFromReplication() {},
+    DeleteSecret: () => (cloud.clock.now < 200 ? refuse('InvalidParameterException') : {}),
+  });
+  expect((await cloud.delete('arn', {})).status).toBe('done');
+});
+
+test("a bucket's tag that was just removed is not written back", async () => {
+  const old = [{ Key: 'old', Value: 'a' }];
+  const Tags = [{ Key: 'new', Value: 'b' }];
+  const cloud = await scripted('AWS::S3::Bucket', {
+    HeadBucket() {},
+    GetBucketTagging: () => ({ TagSet: old }),
+    DeleteBucketTagging() {},
+    PutBucketTagging() {},
+  });
+  await cloud.update('b', { Tags: old }, { Tags });
+  expect(cloud.inputsOf('PutBucketTagging')).toMatchObject([{ Tagging: { TagSet: Tags } }]);
+});
+
+test('the rollback of a managed policy writes its version, although IAM still shows the old one', async () => {
+  const cloud = await scripted('AWS::IAM::ManagedPolicy', {
+    GetPolicy: () => ({ Policy: {} }),
+    GetPolicyVersion: () => ({ PolicyVersion: { Document: JSON.stringify(POLICY) } }),
+    ListPolicyVersions() {},
+    CreatePolicyVersion() {},
+  });
+  await cloud.rollBack('arn', { PolicyDocument: POLICY }, { PolicyDocument: { Statement: [{}] } });
+  expect(cloud.inputsOf('CreatePolicyVersion')).toMatchObject([{ PolicyDocument: JSON.stringify(POLICY) }]);
 });

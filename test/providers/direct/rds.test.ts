@@ -54,6 +54,7 @@ test('an update outlasts values that are pending while the status is still avail
     DescribeDBInstances: looks(
       { MultiAZ: true },
       { MultiAZ: true },
+      { MultiAZ: true },
       pending,
       pending,
       pending,
@@ -137,11 +138,84 @@ test('an edit to the zone, which no call can apply, is not dropped', async () =>
   ]);
 });
 
-test('storage with provisioned IOPS grows together with the IOPS that it has', async () => {
+test.each([
+  [{ StorageType: 'io2', Iops: 3000 }, 3000],
+  [{ StorageType: 'gp3', Iops: 12_000, AllocatedStorage: 400 }, 12_000],
+  [{ StorageType: 'gp3', Iops: 3000 }, undefined],
+])('storage grows together with the IOPS that it has, where it may name them: %o', async (live, Iops) => {
   const cloud = await scripted(TYPE, {
-    DescribeDBInstances: looks({ StorageType: 'io2', Iops: 3000 }),
+    DescribeDBInstances: looks(live),
     ModifyDBInstance() {},
   });
-  await cloud.update('shop', SHOP, { ...SHOP, AllocatedStorage: '200' });
-  expect(cloud.inputsOf('ModifyDBInstance')).toMatchObject([{ AllocatedStorage: 200, Iops: 3000 }]);
+  await cloud.update('shop', SHOP, { ...SHOP, AllocatedStorage: '500' });
+  expect(cloud.inputsOf('ModifyDBInstance').map((call) => [call.AllocatedStorage, call.Iops])).toEqual([
+    [500, Iops],
+  ]);
+});
+
+test.each([
+  ['accepted', () => ({}), ['new', 'old']],
+  ['left in doubt', () => refuse('InternalFailure', 'Lost', 500), ['new', 'old']],
+  ['refused', () => refuse('InvalidParameterValue', 'Too short'), ['new']],
+])(
+  'a rollback sends the old password only if the new one may have been set: %s',
+  async (how, answer, sent) => {
+    const cloud = await scripted(TYPE, {
+      DescribeDBInstances: looks('available'),
+      ModifyDBInstance: ({ MasterUserPassword }) => (MasterUserPassword === 'new' ? answer() : {}),
+    });
+    const versions = ['old', 'new'].map((MasterUserPassword) => ({ ...SHOP, MasterUserPassword }));
+    expect((await cloud.update('shop', ...versions)).status).toBe(how === 'accepted' ? 'done' : 'failed');
+    expect((await cloud.rollBack('shop', ...versions)).status).toBe('done');
+    expect(cloud.inputsOf('ModifyDBInstance').map((call) => call.MasterUserPassword)).toEqual(sent);
+  },
+);
+
+test('a rollback calls off a deferred upgrade, growth and IAM authentication', async () => {
+  const PendingModifiedValues = {
+    EngineVersion: '17.1',
+    AllocatedStorage: 90,
+    IAMDatabaseAuthenticationEnabled: true,
+  };
+  const cloud = await scripted(TYPE, {
+    DescribeDBInstances: looks({ EngineVersion: '16.3', PendingModifiedValues }),
+    ModifyDBInstance() {},
+  });
+  const stable = { ...SHOP, ApplyImmediately: false, EngineVersion: '16.3', AllocatedStorage: '50' };
+  const edits = { EngineVersion: '17.1', AllocatedStorage: '90', EnableIAMDatabaseAuthentication: true };
+  await cloud.rollBack('shop', stable, { ...stable, ...edits });
+  expect(cloud.inputsOf('ModifyDBInstance')).toMatchObject([
+    { EngineVersion: '16.3', AllocatedStorage: 50, EnableIAMDatabaseAuthentication: false },
+  ]);
+});
+
+test('a full database is given more storage, although it still shows as full', async () => {
+  let describe = looks('storage-full');
+  const growing = { DBInstanceStatus: 'storage-full', PendingModifiedValues: { AllocatedStorage: 90 } };
+  const cloud = await scripted(TYPE, {
+    DescribeDBInstances: () => describe(),
+    ModifyDBInstance: () => void (describe = looks(growing, growing, 'modifying', 'available')),
+  });
+  expect((await cloud.update('shop', SHOP, { ...SHOP, AllocatedStorage: '90' })).status).toBe('done');
+});
+
+test('a parameter group that RDS cannot apply fails the update', async () => {
+  const cloud = await scripted(TYPE, {
+    DescribeDBInstances: looks({ DBParameterGroups: [{ ParameterApplyStatus: 'failed-to-apply' }] }),
+    ModifyDBInstance() {},
+  });
+  const outcome = await cloud.update('shop', SHOP, { ...SHOP, DBParameterGroupName: 'tuned' });
+  expect(outcome.message).toBe('RDS could not apply the DBParameterGroupName tuned.');
+});
+
+test('a replica waits while its source is busy with another', async () => {
+  let replica = looks(undefined);
+  const isBusy = () => cloud.clock.now < 900_000;
+  const cloud = await scripted(TYPE, {
+    DescribeDBInstances: ({ DBInstanceIdentifier }) =>
+      DBInstanceIdentifier === 'main' ? looks(isBusy() ? 'modifying' : 'available')() : replica(),
+    CreateDBInstanceReadReplica: () =>
+      isBusy() ? refuse('InvalidDBInstanceStateFault') : void (replica = looks('available')),
+  });
+  expect((await cloud.create({ ...SHOP, SourceDBInstanceIdentifier: 'main' })).status).toBe('done');
 });

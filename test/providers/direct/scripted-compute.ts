@@ -19,7 +19,7 @@ export function inTurn<Answer>(...answers: Answer[]) {
 }
 
 /** A type's provider over a scripted cloud, on a clock that jumps to whenever it asks to be called again. */
-export async function scripted(type: string, script: Script) {
+export async function scripted(type: string, script: Script, { mayLag = false } = {}) {
   const calls: { operation: string; input: Fields }[] = [];
   const clock = { now: 0 };
   const aws = awsOver(place, async (_service, operation, input) => {
@@ -27,7 +27,11 @@ export async function scripted(type: string, script: Script) {
     if (!script[operation]) throw new Error(`${operation} is not in the script`);
     return script[operation](input as Fields) ?? {};
   });
-  const provider = (await directProviders.get(type)!()).provider({ aws: () => aws, now: () => clock.now });
+  const provider = (await directProviders.get(type)!()).provider({
+    aws: () => aws,
+    now: () => clock.now,
+    mayLag,
+  });
   const common = { place, type, token: TOKEN };
   let notes: JsonObject = {};
 

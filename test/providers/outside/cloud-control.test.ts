@@ -124,3 +124,17 @@ test('a request waits for one that is under way on the same resource', async () 
   const { settle } = scripted([refusal(400, 'ConcurrentOperationException'), event('SUCCESS')]);
   expect(await settle('delete', { identifier: 'jobs' })).toMatchObject({ status: 'done' });
 });
+
+test('a create whose start met only server errors is asked for again, since it may be running', async () => {
+  const outage = Array.from({ length: 12 }, () => refusal(500, 'InternalFailure'));
+  const busy = refusal(409, 'ResourceConflictException');
+  const { settle, made } = scripted([...outage, busy, event('SUCCESS'), shown({})]);
+  expect((await settle('create', {})).status).toBe('done');
+  expect(
+    new Set(
+      made()
+        .slice(0, -1)
+        .map(({ input }) => input.ClientToken),
+    ),
+  ).toEqual(new Set(['token']));
+});

@@ -96,3 +96,13 @@ test("a custom resource's request goes to the cloud's function or topic", async 
   });
   expect(new URLSearchParams(publication.input).get('Message')).toBe('{"RequestId":"r1"}');
 });
+
+test('a function that Lambda is still waking is called until it is ready, and a server error is not repeated', async () => {
+  const waking = refusal(502, 'ResourceNotReadyException');
+  const replies = [waking, waking, { body: { done: true } }, refusal(500, 'ServiceException')];
+  const { cloud } = faked(() => replies.shift());
+  expect(await cloud.functions.invoke(HERE, 'handler', {})).toEqual({ result: { done: true } });
+  expect(await cloud.functions.invoke(HERE, 'handler', {})).toEqual({
+    error: expect.stringContaining('ServiceException'),
+  });
+});

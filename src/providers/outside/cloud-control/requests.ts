@@ -1,8 +1,8 @@
 import type { ProgressEvent } from '@aws-sdk/client-cloudcontrol';
 import type { Failed, FailureCode, Pending } from '../../../model/provider.ts';
 import type { Json } from '../../../template/json.ts';
-import { errorName, failureOf, type Aws } from '../aws.ts';
-import { isTransient, Unanswered } from '../back-off.ts';
+import { errorName, failureCode, failureOf, type Aws } from '../aws.ts';
+import { isTransient } from '../back-off.ts';
 import type { Edit } from './patch.ts';
 
 /** What a step keeps between calls. */
@@ -63,6 +63,11 @@ export function afterMiss(tracking: Tracking, now: number): Pending | undefined 
   return { status: 'pending', state: { ...tracking, misses }, askAgainAt: now + pause };
 }
 
+/** A server error leaves it open, like a lost connection. A page that is no reply says that Cloud Control is absent. */
+function mayHaveStarted(error: unknown): boolean {
+  return isTransient(error) && failureCode(error) !== 'Throttling' && errorName(error) !== 'UnreadableReply';
+}
+
 /** Starts a request, or asks how the one that was started is doing. */
 export async function follow(
   aws: Aws,
@@ -77,9 +82,9 @@ export async function follow(
     event = (await answer).ProgressEvent ?? {};
   } catch (error) {
     // To give up on a request that may be running would leave its resource without a record.
-    const mayBeRunning = RequestToken ? isTransient(error) : error instanceof Unanswered;
+    const mayBeRunning = RequestToken ? isTransient(error) : mayHaveStarted(error);
     // A resource takes one request at a time.
-    const isQueued = errorName(error) === 'ConcurrentOperationException';
+    const isQueued = ['ConcurrentOperationException', 'ResourceConflictException'].includes(errorName(error));
     return (mayBeRunning || isQueued ? afterMiss(tracking, now()) : undefined) ?? failureOf(error);
   }
   const known = { ...tracking, requestToken: event.RequestToken ?? RequestToken ?? '' };

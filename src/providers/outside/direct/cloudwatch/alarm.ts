@@ -1,5 +1,5 @@
 import type { PutMetricAlarmInput } from '@aws-sdk/client-cloudwatch';
-import { CallError } from '../../aws.ts';
+import { CallError, unlessMissing } from '../../aws.ts';
 import type { Creation, Existing } from '../shape/definition.ts';
 import { define } from '../shape/registry.ts';
 import { tagList, tagMap } from '../shape/tags.ts';
@@ -42,11 +42,10 @@ function arnOf({ found }: Existing<Alarm>): string {
 
 /** Composite alarms share their names with metric alarms, and are described only when asked for. */
 async function nameIfFree({ aws, properties: { AlarmName } }: Creation<Alarm>): Promise<string> {
-  const { CompositeAlarms = [] } = await aws.cloudwatch('DescribeAlarms', {
-    AlarmNames: [AlarmName],
-    AlarmTypes: ['CompositeAlarm'],
-  });
-  if (CompositeAlarms.length === 0) return AlarmName;
+  const call = aws.cloudwatch('DescribeAlarms', { AlarmNames: [AlarmName], AlarmTypes: ['CompositeAlarm'] });
+  // That takes a permission on every alarm, which a role for only some alarms lacks.
+  const reply = await unlessMissing(call, 'AccessDenied', 'AccessDeniedException');
+  if (!reply?.CompositeAlarms?.length) return AlarmName;
   throw new CallError('AlreadyExists', `A composite alarm named ${AlarmName} already exists.`);
 }
 

@@ -1,5 +1,6 @@
 import type { GlobalSecondaryIndex, OnDemandThroughput, UpdateTableInput } from '@aws-sdk/client-dynamodb';
 import { isDeepStrictEqual } from 'node:util';
+import type { Json } from '../../../../template/json.ts';
 import { sameValue, type Value } from '../../../../template/value.ts';
 import { CallError } from '../../aws.ts';
 import type { Change, Setting } from '../shape/definition.ts';
@@ -118,6 +119,24 @@ function dropIndex({ properties, previous, hasNotes, noted = [] }: Change<Table>
   };
 }
 
+/** The key that an update finds. An alias, or the default key, cannot be told from the ARN that the table shows. */
+async function noteKey(change: Change<Table>): Promise<Json | undefined> {
+  return change.noted ?? liveOf(change).SSESpecification?.KMSMasterKeyId;
+}
+
+function encryptionEdit({ properties, previous, hasNotes, noted }: Change<Table>, live: Table): Edit {
+  const wanted = encryptionOf(properties);
+  if (!live.SSESpecification?.SSEEnabled) return wanted && { SSESpecification: wanted };
+  if (!wanted) return { SSESpecification: { Enabled: false } };
+  const { KMSMasterKeyId: liveKey } = live.SSESpecification;
+  if (hasNotes && (noted ?? liveKey) === liveKey) return undefined;
+  // The table shows its key by ARN, and a template may give the bare id.
+  const isInUse =
+    [previous.SSESpecification?.KMSMasterKeyId, liveKey].includes(wanted.KMSMasterKeyId) ||
+    liveKey?.endsWith(`:key/${wanted.KMSMasterKeyId}`);
+  return !isInUse && { SSESpecification: wanted };
+}
+
 export const EDITS: readonly Setting<Table>[] = [
   { ...edit(['GlobalSecondaryIndexes'], dropIndex, { repeated: true }), note: noteNewIndexes },
   edit(['BillingMode', 'ProvisionedThroughput', 'GlobalSecondaryIndexes'], billingEdit),
@@ -172,17 +191,7 @@ export const EDITS: readonly Setting<Table>[] = [
         StreamSpecification: { ...wanted, StreamEnabled: true },
       },
   ),
-  edit(['SSESpecification'], ({ properties, previous }, live) => {
-    const wanted = encryptionOf(properties);
-    if (!live.SSESpecification?.SSEEnabled) return wanted && { SSESpecification: wanted };
-    if (!wanted) return { SSESpecification: { Enabled: false } };
-    const keys = [previous, live].map((table) => table.SSESpecification?.KMSMasterKeyId);
-    // The table shows its key by ARN, and a template may give the bare id.
-    const isInUse =
-      keys.includes(wanted.KMSMasterKeyId) ||
-      live.SSESpecification.KMSMasterKeyId?.endsWith(`:key/${wanted.KMSMasterKeyId}`);
-    return !isInUse && { SSESpecification: wanted };
-  }),
+  { ...edit(['SSESpecification'], encryptionEdit), note: noteKey },
   edit(
     ['TableClass'],
     ({ properties: { TableClass = 'STANDARD' } }, live) => TableClass !== live.TableClass && { TableClass },

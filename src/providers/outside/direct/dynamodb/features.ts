@@ -78,6 +78,19 @@ const insights: Setting<Table> = {
   },
 };
 
+/** Insights start in the background, where they can still fail. */
+const insightsStarted: Setting<Table> = {
+  properties: ['ContributorInsightsSpecification'],
+  async apply({ aws, id: TableName, properties }) {
+    if (!properties.ContributorInsightsSpecification?.Enabled) return undefined;
+    const live = await aws.dynamodb('DescribeContributorInsights', { TableName });
+    if (live.ContributorInsightsStatus === 'ENABLING') return 'again';
+    if (live.ContributorInsightsStatus !== 'FAILED') return undefined;
+    const reason = live.FailureException?.ExceptionDescription ?? 'DynamoDB gave no reason.';
+    throw new CallError('NotStabilized', `Contributor Insights could not start: ${reason}`);
+  },
+};
+
 async function destinationOf(aws: Aws, TableName: string): Promise<KinesisDataStreamDestination | undefined> {
   const { KinesisDataStreamDestinations: all } = await aws.dynamodb('DescribeKinesisStreamingDestination', {
     TableName,
@@ -157,4 +170,4 @@ const policy: Setting<Table> = {
 };
 
 /** What has calls of its own, beside `UpdateTable`. */
-export const FEATURES = [recovery, insights, kinesis, kinesisStarted, policy, expiry];
+export const FEATURES = [recovery, insights, insightsStarted, kinesis, kinesisStarted, policy, expiry];

@@ -75,10 +75,15 @@ function busyWith({
   TableStatus,
   GlobalSecondaryIndexes = [],
   SSEDescription,
+  WarmThroughput,
 }: TableDescription): string | undefined {
   if (TableStatus?.endsWith('ING')) return TableStatus;
   const index = GlobalSecondaryIndexes.find(({ IndexStatus }) => IndexStatus?.endsWith('ING'));
   if (index) return `${index.IndexStatus} the index ${index.IndexName}`;
+  if (
+    [{ WarmThroughput }, ...GlobalSecondaryIndexes].some((each) => each.WarmThroughput?.Status === 'UPDATING')
+  )
+    return 'UPDATING its warm throughput';
   return SSEDescription?.Status?.endsWith('ING') ? `${SSEDescription.Status} its encryption` : undefined;
 }
 

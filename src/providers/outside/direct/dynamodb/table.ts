@@ -22,6 +22,7 @@ function passes(error: Error): boolean | Patience {
   if (/Time to live has been modified multiple times/i.test(message)) return 'hourly';
   // Tables with indexes are made only so many at a time.
   if (name === 'LimitExceededException') return /simultaneous|concurrent/i.test(message) && 'slowly';
+  if (message.includes('Invalid principal in policy document')) return 'briefly';
   if (name === 'ResourceInUseException') return !message.includes('already exists');
   return name === 'ContinuousBackupsUnavailableException' || error instanceof TaggedTooOften;
 }

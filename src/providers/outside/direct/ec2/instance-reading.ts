@@ -32,6 +32,10 @@ function inOrderOf(declared: string[] = [], live: string[] = []): string[] {
   return live.toSorted((left, right) => declared.indexOf(left) - declared.indexOf(right));
 }
 
+export function stateOf({ found }: Existing<Instance>): string {
+  return (found.attributes?.State as { Name: string } | undefined)?.Name ?? '';
+}
+
 export function foundOf(live: LiveInstance, declared: Partial<Instance>): Found {
   const { Placement = {}, State = {}, SecurityGroups = [] } = live;
   const status = State.Name ?? 'pending';
@@ -41,6 +45,9 @@ export function foundOf(live: LiveInstance, declared: Partial<Instance>): Found 
   );
   return {
     busy: ['pending', 'stopping', 'shutting-down'].includes(status) ? status : undefined,
+    // A terminated instance stays in sight for about an hour.
+    ended:
+      status === 'terminated' ? (live.StateReason?.Message ?? 'The instance was terminated.') : undefined,
     broken:
       status === 'shutting-down'
         ? (live.StateReason?.Message ?? 'The instance is shutting down.')

@@ -1,13 +1,10 @@
 import { CallError, type Input } from '../../aws.ts';
-import type { Change, Existing, Next, Setting } from '../shape/definition.ts';
+import type { Change, Next, Setting } from '../shape/definition.ts';
 import type { Instance } from './instance-model.ts';
+import { stateOf } from './instance-reading.ts';
 
 /** What EC2 changes only in a stopped instance. */
 const RESTARTING = ['InstanceType', 'UserData', 'EbsOptimized', 'Tenancy', 'PrivateDnsNameOptions'] as const;
-
-function stateOf({ found }: Existing<Instance>): string {
-  return (found.attributes?.State as { Name: string } | undefined)?.Name ?? '';
-}
 
 async function stop(change: Change<Instance>): Promise<Next> {
   if (change.changed('InstanceType') && !change.properties.InstanceType && change.properties.LaunchTemplate) {

@@ -1,10 +1,10 @@
 import type { InstanceAttributeName } from '@aws-sdk/client-ec2';
-import { CallError, type Output } from '../../aws.ts';
+import { CallError, type Input, type Output } from '../../aws.ts';
 import type { Change, Existing, Next, Setting } from '../shape/definition.ts';
 import { jsonOf, pick } from '../shape/values.ts';
 import { defaultGroupOf, filters } from './common.ts';
 import { profileNamed, type Instance } from './instance-model.ts';
-import { liveInstance, readMappings } from './instance-reading.ts';
+import { liveInstance, readMappings, stateOf } from './instance-reading.ts';
 
 function attribute(
   { aws, id }: Existing<Instance>,
@@ -13,23 +13,36 @@ function attribute(
   return aws.ec2('DescribeInstanceAttribute', { InstanceId: id, Attribute });
 }
 
-async function applyProfile({
-  aws,
-  id,
-  properties: { IamInstanceProfile: name },
-}: Change<Instance>): Promise<void> {
+/** With several interfaces, the call for an instance may fail, and the first one must be named. */
+async function modifyNetwork(
+  { aws, id }: Existing<Instance>,
+  edit: Pick<Input<'ec2', 'ModifyInstanceAttribute'>, 'Groups' | 'SourceDestCheck'>,
+): Promise<void> {
+  const interfaces = (await liveInstance(aws, id))?.NetworkInterfaces ?? [];
+  const { NetworkInterfaceId } = interfaces.find(({ Attachment }) => Attachment?.DeviceIndex === 0) ?? {};
+  if (interfaces.length > 1)
+    await aws.ec2('ModifyNetworkInterfaceAttribute', { NetworkInterfaceId, ...edit });
+  else await aws.ec2('ModifyInstanceAttribute', { InstanceId: id, ...edit });
+}
+
+async function applyProfile(change: Change<Instance>): Promise<Next> {
+  const { aws, id } = change;
+  const name = change.properties.IamInstanceProfile;
   const reply = await aws.ec2('DescribeIamInstanceProfileAssociations', filters({ 'instance-id': id }));
   const AssociationId = reply.IamInstanceProfileAssociations?.find(
     ({ InstanceId, State }) => InstanceId === id && State?.startsWith('associat'),
   )?.AssociationId;
-  if (!name) {
-    if (AssociationId) await aws.ec2('DisassociateIamInstanceProfile', { AssociationId });
-    return;
+  // Only a running instance can have its profile replaced.
+  if (AssociationId && (!name || stateOf(change) === 'stopped')) {
+    await aws.ec2('DisassociateIamInstanceProfile', { AssociationId });
+    return name ? 'again' : undefined;
   }
+  if (!name) return undefined;
   const IamInstanceProfile = profileNamed(name);
   if (AssociationId)
     await aws.ec2('ReplaceIamInstanceProfileAssociation', { AssociationId, IamInstanceProfile });
   else await aws.ec2('AssociateIamInstanceProfile', { InstanceId: id, IamInstanceProfile });
+  return undefined;
 }
 
 /** One change at a time, since a device is free only when its last volume has come off. */
@@ -54,19 +67,20 @@ export const runningSettings: Setting<Instance>[] = [
   {
     properties: ['SecurityGroupIds'],
     inCreate: true,
-    async apply({ aws, id, found, properties: { SecurityGroupIds = [] } }) {
+    async apply(change) {
+      const { aws, found } = change;
+      const { SecurityGroupIds = [] } = change.properties;
       const Groups =
         SecurityGroupIds.length > 0
           ? SecurityGroupIds
           : await defaultGroupOf(aws, found.attributes?.VpcId as string);
-      await aws.ec2('ModifyInstanceAttribute', { InstanceId: id, Groups });
+      await modifyNetwork(change, { Groups });
     },
   },
   {
     properties: ['SourceDestCheck'],
-    async apply({ aws, id, properties: { SourceDestCheck: Value = true } }) {
-      await aws.ec2('ModifyInstanceAttribute', { InstanceId: id, SourceDestCheck: { Value } });
-    },
+    apply: (change) =>
+      modifyNetwork(change, { SourceDestCheck: { Value: change.properties.SourceDestCheck ?? true } }),
   },
   {
     // Set after the launch, so that an instance which fails to start can still be rolled back.
@@ -129,6 +143,16 @@ export const runningSettings: Setting<Instance>[] = [
         ...(hasNotes && (noted as Instance['MetadataOptions'])),
         ...properties.MetadataOptions,
       });
+    },
+  },
+  {
+    // A running instance takes the new options in the background, and a stopped one when it starts.
+    properties: ['MetadataOptions'],
+    inCreate: true,
+    async apply({ aws, id }) {
+      const live = await liveInstance(aws, id);
+      const isPending = live?.State?.Name === 'running' && live.MetadataOptions?.State === 'pending';
+      return isPending ? 'again' : undefined;
     },
   },
   {

@@ -59,8 +59,7 @@ export const instance = define<Instance>({
 
   async describe({ aws, id, declared }) {
     const live = await liveInstance(aws, id);
-    // A terminated instance stays in sight for about an hour.
-    return live && live.State?.Name !== 'terminated' ? foundOf(live, declared) : undefined;
+    return live && foundOf(live, declared);
   },
 
   async delete({ aws, id }) {

@@ -11,7 +11,7 @@ const pager: Pager = async (aws, input) => {
 
 export const internetGateway = define<object>({
   applies: [],
-  missing: ['InvalidInternetGatewayID.NotFound'],
+  missing: ['InvalidInternetGatewayID.NotFound', 'InvalidInternetGateway.NotFound'],
   passes: passesInEc2,
   settings: [],
   tags: ec2Tags,

@@ -1,5 +1,6 @@
 import type { Route as LiveRoute } from '@aws-sdk/client-ec2';
-import { CallError, type Input } from '../../aws.ts';
+import { CallError, type Aws, type Input } from '../../aws.ts';
+import type { Existing } from '../shape/definition.ts';
 import { define } from '../shape/registry.ts';
 import { pick } from '../shape/values.ts';
 import { canonicalRange, PAGE_SIZE, passesInEc2 } from './common.ts';
@@ -33,9 +34,28 @@ function idOf(route: Route): string {
   return `${route.RouteTableId}|${destinationOf(route)}`;
 }
 
-/** A propagated route may share its destination with one that was made. */
+/** A propagated or advertised route may share its destination with one that was made. */
 function ownRoutes(routes: LiveRoute[] = []): LiveRoute[] {
-  return routes.filter(({ Origin }) => Origin !== 'EnableVgwRoutePropagation');
+  return routes.filter(({ Origin }) => Origin !== 'EnableVgwRoutePropagation' && Origin !== 'Advertisement');
+}
+
+async function liveRoute(aws: Aws, id: string): Promise<LiveRoute | undefined> {
+  const [RouteTableId = '', destination = ''] = id.split('|');
+  const { RouteTables } = await aws.ec2('DescribeRouteTables', { RouteTableIds: [RouteTableId] });
+  return ownRoutes(RouteTables?.[0]?.Routes).find(
+    (each) => canonicalRange(destinationOf(each)) === canonicalRange(destination),
+  );
+}
+
+/** A create respells a range, and the other calls want it exactly as EC2 has it. */
+async function addressOf({ aws, id, found }: Existing<Route>): Promise<Route> {
+  const shown = found.properties as Route;
+  const isRespelt = canonicalRange(destinationOf(shown)) !== destinationOf(shown);
+  const live = isRespelt ? await liveRoute(aws, id) : undefined;
+  return {
+    RouteTableId: shown.RouteTableId,
+    ...pick<LiveRoute, (typeof DESTINATIONS)[number]>(live ?? shown, DESTINATIONS),
+  };
 }
 
 export const route = define<Route>({
@@ -46,7 +66,9 @@ export const route = define<Route>({
     by: 'name',
     id: ({ properties }) => idOf(properties),
     resembles: ({ properties }, found) =>
-      TARGETS.every((name) => !properties[name] || properties[name] === found.properties[name]),
+      ([...TARGETS, 'VpcEndpointId'] as const).every(
+        (name) => !properties[name] || properties[name] === found.properties[name],
+      ),
   },
 
   async create({ aws, properties }) {
@@ -56,10 +78,7 @@ export const route = define<Route>({
 
   async describe({ aws, id }) {
     const [RouteTableId = '', CidrBlock = ''] = id.split('|');
-    const { RouteTables } = await aws.ec2('DescribeRouteTables', { RouteTableIds: [RouteTableId] });
-    const live = ownRoutes(RouteTables?.[0]?.Routes).find(
-      (each) => canonicalRange(destinationOf(each)) === canonicalRange(CidrBlock),
-    );
+    const live = await liveRoute(aws, id);
     if (!live) return undefined;
     const destination = DESTINATIONS.filter((name) => live[name]).map((name) => [name, CidrBlock]);
     return {
@@ -78,14 +97,17 @@ export const route = define<Route>({
     {
       properties: [...TARGETS, 'VpcEndpointId'],
       inCreate: true,
-      async apply({ aws, properties }) {
-        await aws.ec2('ReplaceRoute', pick(properties, ALL));
+      async apply(change) {
+        await change.aws.ec2('ReplaceRoute', {
+          ...pick(change.properties, ALL),
+          ...(await addressOf(change)),
+        });
       },
     },
   ],
 
-  async delete({ aws, found }) {
-    await aws.ec2('DeleteRoute', pick(found.properties as Route, ['RouteTableId', ...DESTINATIONS]));
+  async delete(removal) {
+    await removal.aws.ec2('DeleteRoute', await addressOf(removal));
   },
 
   async list({ aws }, NextToken) {

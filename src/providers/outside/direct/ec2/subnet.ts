@@ -1,4 +1,8 @@
-import type { PrivateDnsNameOptionsOnLaunch, SubnetIpv6CidrBlockAssociation } from '@aws-sdk/client-ec2';
+import type {
+  PrivateDnsNameOptionsOnLaunch,
+  Subnet as LiveSubnet,
+  SubnetIpv6CidrBlockAssociation,
+} from '@aws-sdk/client-ec2';
 import type { Aws, Input } from '../../aws.ts';
 import type { Change, Next, Setting } from '../shape/definition.ts';
 import { define } from '../shape/registry.ts';
@@ -36,6 +40,19 @@ interface Subnet
 
 function inUse(blocks: SubnetIpv6CidrBlockAssociation[] = []): SubnetIpv6CidrBlockAssociation[] {
   return blocks.filter((each) => /^associat|^disassociating/.test(each.Ipv6CidrBlockState?.State ?? ''));
+}
+
+/** A block is associated in the background, where that can still fail. */
+function refusedBlock(
+  { Ipv6CidrBlockAssociationSet: blocks = [] }: LiveSubnet,
+  { Ipv6CidrBlock }: Partial<Subnet>,
+): string | undefined {
+  const tries = blocks.filter(
+    (each) => Ipv6CidrBlock && each.Ipv6CidrBlock === canonicalRange(Ipv6CidrBlock),
+  );
+  const failed = tries.find((each) => each.Ipv6CidrBlockState?.State?.startsWith('fail'));
+  if (!failed || inUse(tries).length > 0) return undefined;
+  return `${Ipv6CidrBlock} could not be associated: ${failed.Ipv6CidrBlockState?.StatusMessage ?? 'EC2 gave no reason.'}`;
 }
 
 async function aclAssociationOf(aws: Aws, id: string): Promise<string | undefined> {
@@ -102,7 +119,7 @@ export const subnet = define<Subnet>({
     return (await creation.aws.ec2('CreateSubnet', input, { once: true })).Subnet?.SubnetId;
   },
 
-  async describe({ aws, id }) {
+  async describe({ aws, id, declared }) {
     const [live] = (await aws.ec2('DescribeSubnets', { SubnetIds: [id] })).Subnets ?? [];
     if (!live) return undefined;
     const ipv6 = inUse(live.Ipv6CidrBlockAssociationSet);
@@ -116,7 +133,9 @@ export const subnet = define<Subnet>({
     ]);
     return {
       busy: live.State === 'pending' || isChanging ? 'pending' : undefined,
-      broken: live.State?.startsWith('failed') ? `The subnet is in the state ${live.State}.` : undefined,
+      broken: live.State?.startsWith('failed')
+        ? `The subnet is in the state ${live.State}.`
+        : refusedBlock(live, declared),
       properties: {
         ...placement,
         ...pick(live, [...SWITCHES, 'Ipv6Native', 'PrivateDnsNameOptionsOnLaunch']),

@@ -41,6 +41,8 @@ export const repository = define<Repository>({
   applies: ['RepositoryName', 'EmptyOnDelete', 'EncryptionConfiguration'],
   missing: ['RepositoryNotFoundException'],
   recovery: { by: 'name-and-tag', id: ({ properties }) => properties.RepositoryName },
+  // This is also how ECR words it when it does not yet know a new principal.
+  passes: ({ message }) => message.includes('Invalid repository policy provided') && 'briefly',
 
   async create({ aws, properties, tags }) {
     const { EncryptionConfiguration: encryption, ImageScanningConfiguration: scanning } = properties;

@@ -49,10 +49,15 @@ async function liveDocument(aws: Aws, PolicyArn: string): Promise<ReturnType<typ
   return policyIn(version.PolicyVersion?.Document);
 }
 
-async function applyDocument({ aws, id: PolicyArn, properties }: Change<ManagedPolicy>): Promise<void> {
+async function applyDocument({
+  aws,
+  id: PolicyArn,
+  properties,
+  rollingBack,
+}: Change<ManagedPolicy>): Promise<void> {
   const PolicyDocument = documentText(properties.PolicyDocument);
-  // A repeat would push one more old version out.
-  if (sameValue(await liveDocument(aws, PolicyArn), documentIn(PolicyDocument))) return;
+  // A repeat would push one more old version out. But in a rollback, IAM may not yet show the version to be undone.
+  if (!rollingBack && sameValue(await liveDocument(aws, PolicyArn), documentIn(PolicyDocument))) return;
   const spare = await spareVersions(aws, PolicyArn);
   if (spare.length + 1 >= MOST_VERSIONS) {
     await aws.iam('DeletePolicyVersion', { PolicyArn, VersionId: spare[0]?.VersionId });

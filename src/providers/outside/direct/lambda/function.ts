@@ -34,7 +34,7 @@ function propertiesOf(live: FunctionConfiguration): Reading {
 }
 
 function conditionOf(live: FunctionConfiguration): Pick<Found, 'busy' | 'broken'> {
-  if (live.State === 'Pending') return { busy: live.State };
+  if (live.State === 'Pending' || live.State === 'Deleting') return { busy: live.State };
   if (live.LastUpdateStatus === 'InProgress') return { busy: live.LastUpdateStatus };
   if (live.State === 'Failed') return { broken: live.StateReason ?? 'The function is in the state Failed.' };
   if (live.LastUpdateStatus !== 'Failed') return {};
@@ -72,8 +72,11 @@ export const lambdaFunction = define<LambdaFunction>({
     const { Configuration: live, Concurrency } = await aws.lambda('GetFunction', { FunctionName: id });
     if (!live) return undefined;
     const { ApplyOn = 'None', OptimizationStatus = 'Off' } = live.SnapStart ?? {};
+    // Lambda answers 200 even where it could not decrypt these.
+    const hidden = live.Environment?.Error ?? live.ImageConfigResponse?.Error;
     return {
       ...conditionOf(live),
+      withheld: hidden && `${hidden.Message} (Error Code: ${hidden.ErrorCode})`,
       properties: { ...propertiesOf(live), ...Concurrency },
       attributes: {
         Arn: live.FunctionArn,

@@ -3,7 +3,7 @@ import type { Existing, Next, Removal } from '../shape/definition.ts';
 import { define } from '../shape/registry.ts';
 import { tagList, tagMap } from '../shape/tags.ts';
 import { FIXED, liveDatabase, type Database } from './model.ts';
-import { makeDatabase } from './origin.ts';
+import { makeDatabase, SourceBusy } from './origin.ts';
 import { foundOf } from './reading.ts';
 import { databaseSettings } from './settings.ts';
 
@@ -53,7 +53,9 @@ export const dbInstance = define<Database>({
   settings: databaseSettings,
   delete: remove,
 
-  passes({ name, message }) {
+  passes(error) {
+    const { name, message } = error;
+    if (error instanceof SourceBusy) return 'hourly';
     if (ROLE_NOT_READY.test(message)) return 'briefly';
     return message.includes(NO_SNAPSHOT) || /^InvalidDB(?:Instance|Cluster)State/.test(name);
   },

@@ -63,7 +63,12 @@ async function editedSettings(change: Change<Database>, live: DBInstance): Promi
     ...given,
   };
   // A change that waits for the maintenance window is called off by asking for the present value.
-  const due: Reading = { ...found.properties, ...live.PendingModifiedValues };
+  const { IAMDatabaseAuthenticationEnabled: iam, ...pending } = live.PendingModifiedValues ?? {};
+  const due: Reading = {
+    ...found.properties,
+    ...pending,
+    ...(iam !== undefined && { EnableIAMDatabaseAuthentication: iam }),
+  };
   const differs = (name: (typeof MODIFIABLE)[number]): boolean =>
     changed(name) && !sameValue(wanted[name], due[name] as Value | undefined);
   return pick(wanted, MODIFIABLE.filter(differs));
@@ -75,7 +80,9 @@ function editedStorage(
 ): Modification {
   const { AllocatedStorage: wanted } = fieldsOf(properties);
   const size = live.AllocatedStorage ?? 0;
-  if (!changed('AllocatedStorage') || wanted === undefined || wanted === size) return {};
+  if (!changed('AllocatedStorage') || wanted === undefined) return {};
+  const dueSize = live.PendingModifiedValues?.AllocatedStorage ?? size;
+  if (wanted === size) return dueSize === size ? {} : { AllocatedStorage: size };
   // Storage never shrinks. That is an error only where the template itself asks for less.
   const hasGrown = creating || rollingBack || properties.MaxAllocatedStorage !== undefined;
   return wanted < size && hasGrown ? {} : { AllocatedStorage: wanted };
@@ -106,9 +113,15 @@ function editedLogs({ properties, changed }: Change<Database>, live: DBInstance)
   return { CloudwatchLogsExportConfiguration: { EnableLogTypes, DisableLogTypes } };
 }
 
+/** Below a size that depends on the engine, gp3 has a fixed rate and refuses any `Iops`. */
+function takesGp3Iops({ StorageType, Engine = '', AllocatedStorage = 0 }: DBInstance): boolean {
+  if (StorageType !== 'gp3') return false;
+  return Engine.includes('sqlserver') || AllocatedStorage >= (Engine.includes('oracle') ? 200 : 400);
+}
+
 /** What ModifyDBInstance must be told. It is empty where nothing is left to do, as RDS refuses such a call. */
 export async function modificationOf(change: Change<Database>, live: DBInstance): Promise<Modification> {
-  const { properties, changed, rollingBack } = change;
+  const { properties, changed, rollingBack, hasNotes, noted = [] } = change;
   const edits = {
     ...(await editedSettings(change, live)),
     ...editedStorage(change, live),
@@ -117,10 +130,14 @@ export async function modificationOf(change: Change<Database>, live: DBInstance)
   };
   // An upgrade cannot be undone, and `16` is met by `16.3`.
   if (rollingBack || live.EngineVersion?.startsWith(`${edits.EngineVersion}.`)) delete edits.EngineVersion;
+  if (rollingBack && changed('EngineVersion') && live.PendingModifiedValues?.EngineVersion)
+    edits.EngineVersion = live.EngineVersion;
   if (edits.Engine?.toLowerCase() === live.Engine) delete edits.Engine;
   if (edits.EngineVersion) edits.AllowMajorVersionUpgrade = properties.AllowMajorVersionUpgrade;
   if (edits.CACertificateIdentifier) edits.CertificateRotationRestart = properties.CertificateRotationRestart;
-  if (properties.SourceDBInstanceIdentifier) delete edits.MasterUserPassword;
+  // If the update never changed the password, the template's old one may be long out of date.
+  const isUntouched = hasNotes && (noted as string[]).length === 0;
+  if (properties.SourceDBInstanceIdentifier || isUntouched) delete edits.MasterUserPassword;
 
   // RDS takes each of these only together with its companions.
   const given = fieldsOf(properties);
@@ -130,6 +147,7 @@ export async function modificationOf(change: Change<Database>, live: DBInstance)
   if (edits.Iops || edits.StorageType || edits.StorageThroughput || edits.AllocatedStorage) {
     Object.assign(edits, pick(given, ['Iops', 'StorageThroughput']));
     if ((edits.StorageType ?? live.StorageType)?.startsWith('io')) edits.Iops ??= live.Iops;
+    if (!edits.StorageType && takesGp3Iops(live)) edits.Iops ??= live.Iops;
     if (edits.Iops) edits.AllocatedStorage ??= live.AllocatedStorage;
   }
   if (edits.MonitoringInterval || edits.MonitoringRoleArn) {

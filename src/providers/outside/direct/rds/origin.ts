@@ -1,8 +1,9 @@
-import { CallError } from '../../aws.ts';
+import { CallError, errorName, failureOf, type Aws } from '../../aws.ts';
 import type { Creation } from '../shape/definition.ts';
 import { tagList } from '../shape/tags.ts';
 import { pick } from '../shape/values.ts';
-import { fieldsOf, type Database } from './model.ts';
+import { fieldsOf, liveDatabase, type Database } from './model.ts';
+import { foundOf } from './reading.ts';
 
 /** What both a restore and a new replica take. The rest is applied by a modification once it is available. */
 const TAKEN_BY_A_COPY = [
@@ -51,6 +52,15 @@ export function checkInherited(properties: Database, live: Readonly<Record<strin
   throw new CallError('InvalidRequest', message);
 }
 
+/** A source gives one replica at a time, and none while it is backed up. */
+export class SourceBusy extends CallError {}
+
+/** The same error also says that the source has no backups, which no wait mends. */
+async function explainState(aws: Aws, source: string, error: unknown): Promise<never> {
+  const live = errorName(error) === 'InvalidDBInstanceStateFault' && (await liveDatabase(aws, source));
+  throw live && foundOf(live, {}).busy ? new SourceBusy('ResourceConflict', failureOf(error).message) : error;
+}
+
 /** Makes an empty database, restores one from a snapshot, or makes a replica. */
 export async function makeDatabase({ aws, properties, tags }: Creation<Database>): Promise<void> {
   const { DBSnapshotIdentifier, SourceDBInstanceIdentifier } = properties;
@@ -58,11 +68,13 @@ export async function makeDatabase({ aws, properties, tags }: Creation<Database>
   const Tags = tagList(tags);
   const copy = { ...pick(fields, TAKEN_BY_A_COPY), Tags };
   if (SourceDBInstanceIdentifier) {
-    await aws.rds('CreateDBInstanceReadReplica', {
-      ...copy,
-      SourceDBInstanceIdentifier,
-      KmsKeyId: fields.KmsKeyId,
-    });
+    await aws
+      .rds('CreateDBInstanceReadReplica', {
+        ...copy,
+        SourceDBInstanceIdentifier,
+        KmsKeyId: fields.KmsKeyId,
+      })
+      .catch((error: unknown) => explainState(aws, SourceDBInstanceIdentifier, error));
   } else if (DBSnapshotIdentifier) {
     if (fields.KmsKeyId) {
       throw new CallError(
@@ -70,7 +82,18 @@ export async function makeDatabase({ aws, properties, tags }: Creation<Database>
         'A restored database keeps the key of its snapshot. Remove KmsKeyId.',
       );
     }
-    const restored = pick(fields, ['Engine', 'LicenseModel', 'StorageType', 'Iops', 'StorageThroughput']);
+    const restored = {
+      ...pick(fields, [
+        'DBParameterGroupName',
+        'Engine',
+        'LicenseModel',
+        'StorageType',
+        'Iops',
+        'StorageThroughput',
+      ]),
+      // Only Oracle lets a restore rename its database.
+      DBName: fields.Engine?.startsWith('oracle') ? fields.DBName : undefined,
+    };
     await aws.rds('RestoreDBInstanceFromDBSnapshot', { ...copy, ...restored, DBSnapshotIdentifier });
   } else {
     await aws.rds('CreateDBInstance', { ...fields, Tags });

@@ -71,9 +71,11 @@ function propertiesOf(live: DBInstance, declared: Partial<Database>): Reading {
 
 export function foundOf(live: DBInstance, declared: Partial<Database>): Found {
   const { DBInstanceStatus: status = 'creating', Endpoint, ListenerEndpoint } = live;
-  const isBroken = BROKEN.test(status);
+  // A full database still shows as full after RDS has accepted more storage for it.
+  const isGrowing = status === 'storage-full' && live.PendingModifiedValues?.AllocatedStorage !== undefined;
+  const isBroken = BROKEN.test(status) && !isGrowing;
   return {
-    busy: isBroken || SETTLED.includes(status) ? undefined : status,
+    busy: isBroken || isGrowing || SETTLED.includes(status) ? undefined : status,
     broken: isBroken ? `The DB instance ${live.DBInstanceIdentifier} is in the state ${status}.` : undefined,
     properties: propertiesOf(live, declared),
     attributes: {
@@ -91,6 +93,7 @@ export function foundOf(live: DBInstance, declared: Partial<Database>): Found {
         'PercentProgress',
       ]),
       ...pick(live, ['ResumeFullAutomationModeTime', 'SecondaryAvailabilityZone', 'StatusInfos']),
+      ...pick(live, ['StorageOperationPercentProgress', 'StorageOperationStatus']),
       ...withMembers('CertificateDetails', live.CertificateDetails),
       ...withMembers('Endpoint', Endpoint && { ...Endpoint, Port: Endpoint.Port?.toString() }),
       ...withMembers(

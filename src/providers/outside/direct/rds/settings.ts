@@ -59,13 +59,33 @@ function holdsValue(value: unknown): boolean {
     : value !== undefined;
 }
 
+const OPTIONS_UNDER_WAY = ['pending-apply', 'applying', 'pending-removal', 'removing'];
+
+/** A group is applied in the background, where that can still fail. */
+function checkGroups({ changed, properties }: Change<Database>, live: DBInstance): void {
+  const hasFailed = {
+    DBParameterGroupName: live.DBParameterGroups?.some(
+      (each) => each.ParameterApplyStatus === 'failed-to-apply',
+    ),
+    OptionGroupName: live.OptionGroupMemberships?.some(({ Status }) => Status === 'failed'),
+  };
+  for (const name of ['DBParameterGroupName', 'OptionGroupName'] as const)
+    if (changed(name) && hasFailed[name])
+      throw new CallError(
+        'NotStabilized',
+        `RDS could not apply the ${name} ${properties[name] ?? '(the default one)'}.`,
+      );
+}
+
 /** The status stays `available` for a while after a modification, which only these show. */
-const outlastPending: Stage = (change, live) => {
+const outlastPending: Stage = async (change, live) => {
+  if (!change.rollingBack) checkGroups(change, live);
   const isUnderWay =
     holdsValue(live.PendingModifiedValues) ||
     live.DBParameterGroups?.some(({ ParameterApplyStatus }) => ParameterApplyStatus === 'applying') ||
-    live.VpcSecurityGroups?.some(({ Status }) => Status === 'adding' || Status === 'removing');
-  return Promise.resolve(isUnderWay && isImmediate(change) ? 'again' : undefined);
+    live.VpcSecurityGroups?.some(({ Status }) => Status === 'adding' || Status === 'removing') ||
+    live.OptionGroupMemberships?.some(({ Status = '' }) => OPTIONS_UNDER_WAY.includes(Status));
+  return isUnderWay && isImmediate(change) ? 'again' : undefined;
 };
 
 /** Another parameter group takes effect only with a reboot. */
@@ -112,7 +132,7 @@ const zone: Setting<Database> = {
 export const databaseSettings: Setting<Database>[] = [
   zone,
   afterOrigin(['SourceDBInstanceIdentifier', 'DBSnapshotIdentifier'], promote),
-  afterOrigin(MODIFIED, modify),
+  { ...afterOrigin(MODIFIED, modify), tracked: true },
   afterOrigin(MODIFIED, outlastPending),
   afterOrigin(['DBParameterGroupName'], reboot),
   { properties: ['AssociatedRoles'], apply: applyRoles },

@@ -24,7 +24,10 @@ export const bucketPolicy = define<BucketPolicy>({
       hasSameStatements(policyIn(found), documentOf(properties.PolicyDocument)),
   },
   passes: ({ name, message }) =>
-    name === 'OperationAborted' || message.includes('Invalid principal in policy'),
+    name === 'OperationAborted' ||
+    message.includes('Invalid principal in policy') ||
+    // A block that was lifted a moment ago may still be in force.
+    (message.includes('BlockPublicPolicy') && 'briefly'),
 
   async create({ aws, properties: { Bucket, PolicyDocument } }) {
     await aws.s3('PutBucketPolicy', { Bucket, Policy: documentText(PolicyDocument) });

@@ -1,7 +1,7 @@
 import type { BucketLocationConstraint } from '@aws-sdk/client-s3';
 import { awsCatalog } from '../../../../catalog/catalog.ts';
 import { CallError, httpStatus, unlessMissing } from '../../aws.ts';
-import type { Reading, TagMap, Target } from '../shape/definition.ts';
+import type { Patience, Reading, TagMap, Target } from '../shape/definition.ts';
 import { define } from '../shape/registry.ts';
 import { tagList, tagMap } from '../shape/tags.ts';
 import { pick } from '../shape/values.ts';
@@ -35,9 +35,22 @@ async function tagsOf({ aws, id }: Target<Bucket>): Promise<TagMap> {
 }
 
 /** A bucket's tags are written all at once, so those of others are written back. */
-function replaceTags({ aws, id: Bucket }: Target<Bucket>, tags: TagMap): Promise<unknown> {
+async function editTags(target: Target<Bucket>, added: TagMap, removed: readonly string[]): Promise<unknown> {
+  const { aws, id: Bucket } = target;
+  const kept = [...(await tagsOf(target))].filter(([key]) => !removed.includes(key));
+  const tags = new Map([...kept, ...added]);
   if (tags.size === 0) return aws.s3('DeleteBucketTagging', { Bucket });
   return aws.s3('PutBucketTagging', { Bucket, Tagging: { TagSet: tagList(tags) } });
+}
+
+/** What S3 says while a destination's new policy, or a setting of the call before, is not yet in force. */
+const NOT_IN_FORCE =
+  /Unable to validate the following destination|Versioning must be 'Enabled'|BlockPublicAcls/;
+
+function passes({ name, message }: Error): boolean | Patience {
+  if (name === 'OperationAborted') return true;
+  const isEarly = ['InvalidBucketState', 'AccessControlListNotSupported'].includes(name);
+  return (isEarly || NOT_IN_FORCE.test(message)) && 'briefly';
 }
 
 export const bucket = define<Bucket>({
@@ -61,10 +74,7 @@ export const bucket = define<Bucket>({
       }
     },
   },
-  // S3 tries out a notification's destination, whose new policy may not be in force yet.
-  passes: ({ name, message }) =>
-    name === 'OperationAborted' ||
-    (message.includes('Unable to validate the following destination') && 'briefly'),
+  passes,
 
   async create({ aws, place: { region }, properties }) {
     const LocationConstraint = region as BucketLocationConstraint;
@@ -104,11 +114,8 @@ export const bucket = define<Bucket>({
 
   tags: {
     read: tagsOf,
-    add: async (target, tags) => replaceTags(target, new Map([...(await tagsOf(target)), ...tags])),
-    async remove(target, keys) {
-      const kept = [...(await tagsOf(target))].filter(([key]) => !keys.includes(key));
-      await replaceTags(target, new Map(kept));
-    },
+    add: editTags,
+    remove: (target, keys) => editTags(target, new Map(), keys),
   },
 
   async delete({ aws, id }) {

@@ -110,8 +110,12 @@ export const secret = define<Secret>({
   },
 
   async delete({ aws, id: SecretId, found }) {
-    await removeReplicas(aws, SecretId, (found.properties as Partial<Secret>).ReplicaRegions ?? []);
+    const { ReplicaRegions: replicas = [] } = found.properties as Partial<Secret>;
+    await removeReplicas(aws, SecretId, replicas);
+    // The secret can go only once it shows none.
+    if (replicas.length > 0) return 'again';
     await aws.secrets('DeleteSecret', { SecretId, ForceDeleteWithoutRecovery: true });
+    return undefined;
   },
 
   async list({ aws }, NextToken) {

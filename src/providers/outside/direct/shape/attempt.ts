@@ -32,19 +32,27 @@ interface Memory {
   lostCalls?: string[];
   /** Set once an update's notes are on record. */
   notes?: JsonObject;
+  /** How the step fails, once it is on record that its call was refused. */
+  refusal?: Failed;
 }
 
 export function isMissing({ missing }: Definition, error: unknown): boolean {
   return isCloudError(error) && missing.includes(errorName(error));
 }
 
-export async function look(definition: Definition, target: Target<JsonObject>): Promise<Found | undefined> {
+/** What the service shows, even of a resource that has ended. */
+export async function sight(definition: Definition, target: Target<JsonObject>): Promise<Found | undefined> {
   try {
     return await definition.describe(target);
   } catch (error) {
     if (isMissing(definition, error)) return undefined;
     throw error;
   }
+}
+
+export async function look(definition: Definition, target: Target<JsonObject>): Promise<Found | undefined> {
+  const found = await sight(definition, target);
+  return found?.ended === undefined ? found : undefined;
 }
 
 export function notFound(type: string, id: string): CallError {
@@ -59,6 +67,12 @@ export function failure(definition: Definition, error: unknown): Failed {
   return isMissing(definition, error) ? failureOf(error, 'NotFound') : failureOf(error);
 }
 
+export interface Timing {
+  now(): number;
+  /** Set for AWS itself, where EC2's guide allows minutes for a new resource to show. An emulator shows it at once. */
+  readonly mayLag?: boolean;
+}
+
 /** One call about a create, an update or a delete, which takes up where the call before left off. */
 export class Attempt {
   readonly memory: Memory;
@@ -69,10 +83,16 @@ export class Attempt {
     readonly definition: Definition,
     readonly facts: TypeFacts,
     readonly scope: Scope,
-    readonly now: () => number,
+    readonly timing: Timing,
+    /** The tokens of the steps whose call has certainly had no effect yet. A crash forgets them. */
+    readonly unsent: Set<string>,
     state: Json | undefined,
   ) {
-    this.memory = { since: now(), pauses: 0, stage: 0, ...(state as Partial<Memory> | undefined) };
+    this.memory = { since: timing.now(), pauses: 0, stage: 0, ...(state as Partial<Memory> | undefined) };
+  }
+
+  now(): number {
+    return this.timing.now();
   }
 
   /** Asks to be called again at once, when the memory is on record. */

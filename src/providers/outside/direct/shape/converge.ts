@@ -1,8 +1,9 @@
-import type { Made, Owner, Progress, Tag } from '../../../../model/provider.ts';
+import type { Made, Owner, Pending, Progress, Tag } from '../../../../model/provider.ts';
 import { own, type Json, type JsonObject } from '../../../../template/json.ts';
 import { sameValue } from '../../../../template/value.ts';
-import { CallError } from '../../aws.ts';
-import { identityOf, look, notFound, type Attempt } from './attempt.ts';
+import { CallError, isCloudError } from '../../aws.ts';
+import { isInDoubt } from '../../back-off.ts';
+import { identityOf, notFound, sight, type Attempt } from './attempt.ts';
 import type { Change, Next, Setting } from './definition.ts';
 import { declaredTags, hasRoomForMark, isMarked, tagEdits, wantedTags, withMark } from './tags.ts';
 
@@ -18,7 +19,7 @@ export interface Goal {
   readonly notes?: JsonObject;
 }
 
-type Stage = (change: Change<JsonObject>) => Promise<Next>;
+type Stage = (change: Change<JsonObject>) => Promise<Next | Pending>;
 
 function tagStages({ definition, facts }: Attempt, goal: Goal): Stage[] {
   const { tags } = definition;
@@ -42,7 +43,7 @@ function tagStages({ definition, facts }: Attempt, goal: Goal): Stage[] {
       former.map(([key]) => key),
     );
     if (remove.length > 0) await tags.remove(change, remove);
-    if (add.size > 0) await tags.add(change, add);
+    if (add.size > 0) await tags.add(change, add, remove);
   };
   return [retag];
 }
@@ -68,17 +69,54 @@ async function takeNotes(
   return notes;
 }
 
+/** Puts a call on record before it is sent, and takes it off again if the service surely refused it. */
+async function applyTracked(
+  attempt: Attempt,
+  goal: Goal,
+  setting: Setting<JsonObject>,
+  change: Change<JsonObject>,
+): Promise<Next | Pending> {
+  const { memory } = attempt;
+  const tokens = (change.noted ?? []) as string[];
+  const recorded = (noted: string[]): Pending => {
+    memory.notes = { ...(memory.notes ?? goal.notes), [setting.properties.join()]: noted };
+    return { ...attempt.record(), notes: memory.notes };
+  };
+  if (!tokens.includes(goal.token)) {
+    attempt.unsent.add(goal.token);
+    return recorded([...tokens, goal.token]);
+  }
+  const isFirstCall = attempt.unsent.delete(goal.token);
+  try {
+    return await setting.apply(change);
+  } catch (error) {
+    if (!isFirstCall || !isCloudError(error) || isInDoubt(error)) throw error;
+    const outcome = attempt.afterError(error);
+    if (outcome.status === 'pending') {
+      attempt.unsent.add(goal.token);
+      return outcome;
+    }
+    memory.refusal = outcome;
+    return recorded(tokens.filter((token) => token !== goal.token));
+  }
+}
+
 /** Applies each setting that differs, then the tags, and is done when the resource has settled. */
 export async function converge(attempt: Attempt, goal: Goal): Promise<Progress<Made>> {
   const { definition, memory } = attempt;
   const { id, properties, previous, creating, rollingBack } = goal;
+  if (memory.refusal) return memory.refusal;
   const changed = (...names: string[]): boolean =>
     names.some((name) => !sameValue(own(properties, name), own(previous, name)));
   const settings = definition.settings.filter(
     (setting) => !(creating && setting.inCreate) && changed(...setting.properties),
   );
   const stageOf = (setting: Setting<JsonObject>): Stage => {
-    return (change) => setting.apply(withNote(change, setting, memory.notes ?? goal.notes));
+    return (change) => {
+      const noted = withNote(change, setting, memory.notes ?? goal.notes);
+      const isTracked = setting.tracked && !creating && !rollingBack;
+      return isTracked ? applyTracked(attempt, goal, setting, noted) : setting.apply(noted);
+    };
   };
   const stages = [...settings.map(stageOf), ...tagStages(attempt, goal)];
   const takesNotes = !creating && !rollingBack && settings.some((setting) => 'note' in setting);
@@ -87,8 +125,9 @@ export async function converge(attempt: Attempt, goal: Goal): Promise<Progress<M
   let found;
   for (;;) {
     const stage = stages[memory.stage];
-    if (!found || !stage || definition.settles) found = await look(definition, target);
-    if (!found) throw notFound(attempt.facts.type, id);
+    if (!found || !stage || definition.settles) found = await sight(definition, target);
+    if (creating && found?.ended !== undefined) throw new CallError('NotStabilized', found.ended);
+    if (!found || found.ended !== undefined) throw notFound(attempt.facts.type, id);
     attempt.found = found;
     // An update, and above all a rollback, may be what mends it.
     if (found.broken && (creating || memory.stage > 0)) throw new CallError('NotStabilized', found.broken);
@@ -100,6 +139,7 @@ export async function converge(attempt: Attempt, goal: Goal): Promise<Progress<M
       return { ...attempt.record(), notes: memory.notes };
     }
     const next = await stage(change);
+    if (typeof next === 'object') return next;
     if (next !== 'again') attempt.advance();
     if (next) return attempt.pause('a change is under way');
   }

@@ -9,10 +9,12 @@ import type { Creation } from './definition.ts';
 import { hasRoomForMark, isMarked, MARK, wantedTags, withMark } from './tags.ts';
 
 const MOST_LOST_CALLS = 2;
+/** Two searches must fit into the ten minutes that a create may take. */
+const LONG_SEARCH_MS = 4 * 60_000;
 
 /** What this process knows about creates under way. A crash forgets it, which is how a crash is noticed. */
 export class Creates {
-  /** The tokens of those that have certainly made nothing yet. */
+  /** The tokens of those, and of tracked updates, that have certainly done nothing yet. */
   readonly untried = new Set<string>();
   /** The names being taken now. Many creates overwrite, so two must not both find one name free. */
   readonly names = new Set<string>();
@@ -72,7 +74,8 @@ function outwaitSearch(
   } = attempt;
   memory.soughtSince ??= attempt.now();
   const isSafeToRepeat = recovery.by === 'search' && recovery.sendsToken;
-  if (!isSafeToRepeat && attempt.now() - memory.soughtSince < CONSISTENCY_BOUNDS.briefly)
+  const bound = attempt.timing.mayLag ? LONG_SEARCH_MS : CONSISTENCY_BOUNDS.briefly;
+  if (!isSafeToRepeat && attempt.now() - memory.soughtSince < bound)
     return attempt.pause('an earlier call may have made it');
   const { lostCalls = [] } = memory;
   if (lostCalls.length >= MOST_LOST_CALLS)

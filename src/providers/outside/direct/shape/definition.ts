@@ -1,4 +1,4 @@
-import type { Owner } from '../../../../model/provider.ts';
+import type { DeleteRequest, Owner } from '../../../../model/provider.ts';
 import type { Json, JsonObject } from '../../../../template/json.ts';
 import type { Place } from '../../../../template/place.ts';
 import type { Aws } from '../../aws.ts';
@@ -34,6 +34,10 @@ export interface Found {
   readonly busy?: string;
   /** Why it will never settle. This fails a create or an update. */
   readonly broken?: string;
+  /** Why it is gone, where the service goes on showing it. It counts as not there. */
+  readonly ended?: string;
+  /** Why its properties are not all shown. This fails a read, which would otherwise report drift. */
+  readonly withheld?: string;
   /** When it was made, where the tags of a new one do not show at once. */
   readonly createdAt?: number;
 }
@@ -70,6 +74,7 @@ export interface Removal<Model> extends Existing<Model> {
   readonly token: string;
   /** Set where a final snapshot is wanted: the name to give it. */
   readonly snapshotId?: string;
+  readonly survivors?: DeleteRequest['survivors'];
 }
 
 /** `again`: call this once more after a pause. `pause`: it is done, but the service will not show that at once. */
@@ -85,6 +90,11 @@ export interface Setting<Model> {
   readonly rare?: boolean;
   /** What a rollback must know of how an update found the resource. It is stored before any change, so it holds no secret. */
   note?(change: Change<Model>): Promise<Json | undefined>;
+  /**
+   * Set, instead of `note`, where no read shows whether `apply` took effect. `noted` is then the tokens of the updates
+   * whose call the service may have accepted.
+   */
+  readonly tracked?: boolean;
   apply(change: Change<Model>): Promise<Next>;
   /** For what `describe` does not show. */
   read?(resource: Existing<Model>): Promise<Reading>;
@@ -92,7 +102,8 @@ export interface Setting<Model> {
 
 export interface Tagger<Model> {
   read(resource: Existing<Model>): Promise<TagMap>;
-  add(resource: Existing<Model>, tags: TagMap): Promise<unknown>;
+  /** `removed` are the keys that were taken off a moment ago, which a read may still show. */
+  add(resource: Existing<Model>, tags: TagMap, removed: readonly string[]): Promise<unknown>;
   remove(resource: Existing<Model>, keys: string[]): Promise<unknown>;
 }
 

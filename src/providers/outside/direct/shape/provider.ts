@@ -14,19 +14,18 @@ import type {
 import { own, type Json, type JsonObject } from '../../../../template/json.ts';
 import type { Place } from '../../../../template/place.ts';
 import { finalSnapshotId } from '../../../simulated/snapshots.ts';
-import type { Aws } from '../../aws.ts';
+import { CallError, type Aws } from '../../aws.ts';
 import { refuseProperties, refuseUpdate, typed, typedPrevious } from './admission.ts';
-import { Attempt, failure, identityOf, look, notFound } from './attempt.ts';
+import { Attempt, failure, identityOf, look, notFound, type Timing } from './attempt.ts';
 import { converge } from './converge.ts';
 import { create, type Creates } from './create.ts';
 import type { Definition, Found, Scope, Target } from './definition.ts';
 import { tagsAsProperties } from './tags.ts';
 import { jsonOf } from './values.ts';
 
-export interface Surroundings {
+export interface Surroundings extends Timing {
   /** The handle for a place, as the owner's service role if it has one. */
   aws(place: Place, owner?: Owner): Aws;
-  now(): number;
 }
 
 function liveOf(facts: TypeFacts, id: string, found: Found, more: JsonObject = {}): LiveResource {
@@ -50,6 +49,7 @@ async function read(
 ): Promise<LiveResource> {
   const found = await look(definition, target);
   if (!found) throw notFound(facts.type, target.id);
+  if (found.withheld) throw new CallError('AccessDenied', found.withheld);
   const resource = { ...target, found };
   const settings = definition.settings.filter(
     ({ rare, properties }) =>
@@ -66,7 +66,7 @@ async function read(
 
 async function remove(attempt: Attempt, request: DeleteRequest): Promise<Progress<Deletion>> {
   const { definition, facts, memory } = attempt;
-  const { identifier: id, token, properties: declared } = request;
+  const { identifier: id, token, properties: declared, survivors } = request;
   const snapshotId =
     request.snapshot && facts.takesSnapshots && !facts.skipsSnapshot?.(declared)
       ? finalSnapshotId(request)
@@ -79,7 +79,7 @@ async function remove(attempt: Attempt, request: DeleteRequest): Promise<Progres
   if (!found && !mayBeOurDoing) throw notFound(facts.type, id);
   if (!found) return gone;
   if (memory.stage > 0) return attempt.pause(`it is ${found.busy ?? 'still there'}`);
-  const next = await definition.delete({ ...target, found, token, snapshotId });
+  const next = await definition.delete({ ...target, found, token, snapshotId, survivors });
   if (typeof next === 'object') return { status: 'done', result: { note: next.left } };
   if (next !== 'again') attempt.advance();
   if (next) return attempt.pause('it is being deleted');
@@ -103,7 +103,7 @@ export function providerOf(
     work: (attempt: Attempt) => Promise<Progress<Result>>,
   ): Promise<Progress<Result>> {
     const scope = scopeOf(place, owner);
-    const attempt = new Attempt(definition, facts, scope, () => surroundings.now(), state);
+    const attempt = new Attempt(definition, facts, scope, surroundings, creates.untried, state);
     return work(attempt).catch((error: unknown) => attempt.afterError(error));
   }
 

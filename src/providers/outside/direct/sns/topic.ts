@@ -78,7 +78,8 @@ export const topic = define<Topic>({
   missing: ['NotFoundException', 'ResourceNotFoundException'],
   recovery: { by: 'name-and-tag', id: ({ place, properties }) => arnIn(place, 'sns', properties.TopicName) },
   passes: ({ name, message }) =>
-    name === 'ConcurrentAccessException' || message.includes('is not a valid role to allow SNS'),
+    ['ConcurrentAccessException', 'StaleTagException'].includes(name) ||
+    message.includes('is not a valid role to allow SNS'),
 
   async create({ aws, properties, tags }) {
     const given = Object.entries(pick(properties, ATTRIBUTES))

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
-import { isJsonObject, memberAt, type Json } from '../../../../template/json.ts';
+import { hasDynamicReference } from '../../../../template/dynamic-references.ts';
+import { isJsonList, isJsonObject, memberAt, type Json } from '../../../../template/json.ts';
 import { CallError, unlessMissing, type Aws } from '../../aws.ts';
+import type { Removal } from '../shape/definition.ts';
 import { generatedId } from '../shape/generated-id.ts';
 import { define } from '../shape/registry.ts';
 import { hasSameStatements, sharesStatement } from '../shape/statements.ts';
@@ -44,23 +46,39 @@ function signed(policy: Json, signatures: readonly string[]): string {
   return attributeText(isJsonObject(policy) ? { ...policy, Id } : policy);
 }
 
-async function putOn(aws: Aws, QueueUrl: string, { id, document = '' }: Written): Promise<void> {
-  const live = await policyOf(aws, QueueUrl);
-  const others = hasSameStatements(live, document) ? signaturesOn(live) : [];
+function textOf({ id, document = '' }: Written, others: readonly string[] = []): string {
   const hasOwnId = memberAt(document, 'Id') !== undefined;
-  const Policy = hasOwnId ? attributeText(document) : signed(document, [...others, signatureOf(id)]);
+  return hasOwnId ? attributeText(document) : signed(document, [...others, signatureOf(id)]);
+}
+
+/** The older policy that a rollback gives a queue back. One with a secret in it is known here only by its references. */
+function heirOn(url: string, survivors: Removal<QueuePolicy>['survivors'] = []): Written | undefined {
+  const heir = survivors.findLast(({ properties: { Queues } }) => isJsonList(Queues) && Queues.includes(url));
+  if (!heir || hasDynamicReference(JSON.stringify(heir.properties))) return undefined;
+  return { id: heir.identifier, document: documentOf(heir.properties.PolicyDocument as Document) };
+}
+
+async function putOn(aws: Aws, QueueUrl: string, written: Written): Promise<void> {
+  const live = await policyOf(aws, QueueUrl);
+  const Policy = textOf(written, hasSameStatements(live, written.document) ? signaturesOn(live) : []);
   await aws.sqs('SetQueueAttributes', { QueueUrl, Attributes: { Policy } });
 }
 
 /** False where the queue's policy has become another's. */
-async function takeOff(aws: Aws, QueueUrl: string, { id, document }: Written): Promise<boolean> {
+async function takeOff(
+  aws: Aws,
+  QueueUrl: string,
+  { id, document }: Written,
+  heir?: Written,
+): Promise<boolean> {
   const live = await policyOf(aws, QueueUrl);
   const signatures = signaturesOn(live);
   const others = signatures.filter((each) => each !== signatureOf(id));
   const isOurs = signatures.length > 0 ? others.length < signatures.length : sharesStatement(live, document);
   // A policy that was just written may not show yet, so a queue that shows none is cleared too.
   if (live !== undefined && !isOurs) return false;
-  const Policy = live !== undefined && others.length > 0 ? signed(live, others) : '';
+  const inherited = heir ? textOf(heir) : '';
+  const Policy = live !== undefined && others.length > 0 ? signed(live, others) : inherited;
   await unlessMissing(aws.sqs('SetQueueAttributes', { QueueUrl, Attributes: { Policy } }), ...NO_QUEUE);
   return true;
 }
@@ -110,10 +128,10 @@ export const queuePolicy = define<QueuePolicy>({
     },
   ],
 
-  async delete({ aws, id, declared: { Queues = [], PolicyDocument } }) {
+  async delete({ aws, id, declared: { Queues = [], PolicyDocument }, survivors }) {
+    const written = { id, document: documentOf(PolicyDocument) };
     const left: string[] = [];
-    for (const url of Queues)
-      if (!(await takeOff(aws, url, { id, document: documentOf(PolicyDocument) }))) left.push(url);
+    for (const url of Queues) if (!(await takeOff(aws, url, written, heirOn(url, survivors)))) left.push(url);
     return left.length > 0
       ? { left: `Another policy has taken its place on ${left.join(', ')}, and stays.` }
       : undefined;

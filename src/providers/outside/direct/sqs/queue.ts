@@ -41,6 +41,8 @@ export const queue = define<Queue>({
     id: async ({ aws, properties: { QueueName } }) =>
       (await unlessMissing(aws.sqs('GetQueueUrl', { QueueName }), ...NO_QUEUE))?.QueueUrl,
   },
+  // A deleted queue shows for up to a minute, and a create would take it for a stranger's.
+  settles: true,
   // A name cannot be used again for a minute after a delete.
   passes: (error) => errorName(error).endsWith('QueueDeletedRecently'),
 

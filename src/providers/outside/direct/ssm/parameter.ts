@@ -47,11 +47,10 @@ export const parameter = define<Parameter>({
           RESETS,
           (Object.keys(RESETS) as (keyof typeof RESETS)[]).filter((name) => changed(name)),
         );
-        // To ask for the standard tier again would fail the rollback.
-        const Tier =
-          rollingBack && previous.Tier === 'Advanced' && changed('Tier')
-            ? 'Intelligent-Tiering'
-            : properties.Tier;
+        // To ask for the standard tier again would fail, and a call that names none asks for the account's default.
+        const mayBeAdvanced = (previous.Tier ?? 'Standard') !== 'Standard';
+        const keepsTier = mayBeAdvanced && changed('Tier') && (rollingBack || !properties.Tier);
+        const Tier = keepsTier ? 'Intelligent-Tiering' : properties.Tier;
         await aws.ssm('PutParameter', {
           ...resets,
           ...pick(properties, EDITABLE),

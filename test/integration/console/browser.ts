@@ -1,27 +1,17 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { delimiter, join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { join } from 'node:path';
 import { afterAll, expect, onTestFinished } from 'vitest';
+import { launchChromium } from '../../../scripts/chromium.ts';
 
 export const HOME = '/_formwork/123456789012/us-east-1';
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
-const FLAGS = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-sync'];
 const LOOKS = [
   ['light', 'light', { width: 1280, height: 800 }],
   ['dark', 'dark', { width: 1280, height: 800 }],
   ['narrow', 'light', { width: 390, height: 800 }],
 ] as const;
-
-function findChromium() {
-  const candidates = process.env.PATH.split(delimiter).flatMap((folder) =>
-    ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)),
-  );
-  const found = process.env.FORMWORK_CHROMIUM ?? candidates.find((path) => existsSync(path));
-  if (!found) throw new Error('These tests need Chromium: on PATH, or named in FORMWORK_CHROMIUM.');
-  return found;
-}
 
 let launched;
 afterAll(async () => (await launched)?.close());
@@ -39,7 +29,7 @@ async function seriousFindings(page) {
  * anything of another host. Chromium logs every refused request as an error.
  */
 export async function openConsole(server, address = '/stacks', { expectedErrors = [] } = {}) {
-  launched ??= chromium.launch({ executablePath: findChromium(), args: FLAGS });
+  launched ??= launchChromium();
   const context = await (await launched).newContext({ viewport: LOOKS[0][2], reducedMotion: 'reduce' });
   const page = await context.newPage();
   page.setDefaultTimeout(20_000);

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { QUERIES } from '../../src/api/console/queries.ts';
 import { transformOffline } from '../../src/features/transforms/offline.ts';
+import { describeCommit } from '../../src/model/held-commit.ts';
 import { CALLER, simulate } from '../support/simulate.ts';
 import { database, nestedStack, parameter, queue, ref, template } from '../support/templates.ts';
 import { byHand } from './by-hand.ts';
@@ -263,4 +264,43 @@ test('a deletion is previewed into nested stacks, but not into one that is retai
     'Goes/Jobs': 'Delete',
     Stays: 'Retain',
   });
+});
+
+test('a stack names the change set that waits, a held commit before a newer one, and none that is obsolete', async () => {
+  const { deploy, changeSet, query } = world();
+  const delayed = (DelaySeconds) => template({ Jobs: queue({ DelaySeconds }) });
+  const waiting = async () => (await query('stacks', {})).rows[0].waiting;
+  const Description = describeCommit('4f0c2a9b', ['Jobs will be replaced.']);
+  await deploy(delayed(1));
+  expect(await waiting()).toBeUndefined();
+
+  const plain = await changeSet(delayed(2), { ChangeSetName: 'by-hand', Description });
+  expect(await waiting()).toEqual({ changeSetId: plain.ChangeSetId });
+
+  const held = await changeSet(delayed(3), { ChangeSetName: 'sync-4f0c2a9b-1', Description });
+  await changeSet(delayed(4), { ChangeSetName: 'newer' });
+  expect(await waiting()).toEqual({
+    changeSetId: held.ChangeSetId,
+    held: { commit: '4f0c2a9b', objections: 'Jobs will be replaced.' },
+  });
+
+  await deploy(delayed(5));
+  expect(await waiting()).toBeUndefined();
+});
+
+test('checks for drift that agree are one spell', async () => {
+  const { deploy, api, hand, physicalIds, query } = world();
+  await deploy(template({ Jobs: queue({ DelaySeconds: 1 }) }));
+  for (const DelaySeconds of [1, 1, 2, 3, 4, 1]) {
+    await hand.set('AWS::SQS::Queue', (await physicalIds()).Jobs, { DelaySeconds });
+    await api.DetectStackDrift({ StackName: 'app' });
+  }
+
+  const { spells } = await query('driftHistory', { stack: 'app' });
+
+  expect(spells.map(({ status, checks }) => `${status} ${checks}`)).toEqual([
+    'IN_SYNC 1',
+    'DRIFTED 3',
+    'IN_SYNC 2',
+  ]);
 });

@@ -5,10 +5,14 @@ import { DeployForm } from './DeployForm.tsx';
 import { handedOver } from './handover.ts';
 
 export default function CreatePage(): ReactElement {
+  const initial = handedOver() ?? { template: '' };
   return (
     <div className="page slim">
-      <Heading title="Create a stack" trail={[STACKS_CRUMB]} />
-      <DeployForm initial={handedOver() ?? { template: '' }} />
+      <Heading
+        title={initial.toImport ? 'Import into a new stack' : 'Create a stack'}
+        trail={[STACKS_CRUMB]}
+      />
+      <DeployForm initial={initial} />
     </div>
   );
 }

@@ -83,10 +83,13 @@ export function DeployForm({ initial, stack }: DeployFormProps): ReactElement {
           ? { ParameterKey, UsePreviousValue: true }
           : { ParameterKey, ParameterValue: valueOf(definition) };
       });
-      const id = await propose(client, stack ? 'update' : 'create', {
+      const deed = stack ? 'UPDATE' : 'CREATE';
+      const ChangeSetType = initial.toImport ? 'IMPORT' : deed;
+      const id = await propose(client, ChangeSetType.toLowerCase(), {
         StackName: stack?.id ?? name,
-        ChangeSetType: stack ? 'UPDATE' : 'CREATE',
-        IncludeNestedStacks: stack !== undefined,
+        ChangeSetType,
+        ResourcesToImport: initial.toImport,
+        IncludeNestedStacks: ChangeSetType === 'UPDATE',
         Parameters,
         ...(await templateInput(client, template, session.isSimulated)),
       });

@@ -54,7 +54,7 @@ export function TemplateInput({ text, onChange }: TemplateInputProps): ReactElem
             {...control}
             required
             rows={12}
-            wrap="off"
+            wrap={text.trim().includes('\n') ? 'off' : 'soft'}
             spellCheck={false}
             placeholder="Choose a file, drop one here, or paste YAML or JSON."
             value={text}

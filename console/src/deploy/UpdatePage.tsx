@@ -18,7 +18,7 @@ function Update({ stack }: StackProps): ReactElement {
   return (
     <>
       <Heading
-        title={`Update ${stack.name}`}
+        title={`${handedOver()?.toImport ? 'Import into' : 'Update'} ${stack.name}`}
         trail={[STACKS_CRUMB, { label: stack.name, address: addressOf(stack) }]}
       >
         {!handedOver() && (

@@ -1,3 +1,4 @@
+import type { InputOf } from '../api/client.ts';
 import { stackAddress } from '../shell/addresses.ts';
 
 /** What another view hands to the form that creates or updates a stack. It travels in the history entry. */
@@ -5,6 +6,8 @@ export interface Handover {
   readonly template: string;
   readonly stackName?: string;
   readonly parameters?: Readonly<Record<string, string>>;
+  /** Makes it an import of these resources. */
+  readonly toImport?: InputOf<'CreateChangeSet'>['ResourcesToImport'];
 }
 
 /** The arguments of `navigate` that open the form filled in: for an update, if a deployed stack is named. */

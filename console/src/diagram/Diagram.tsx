@@ -1,4 +1,5 @@
 import { lazy, Suspense, type ReactElement } from 'react';
+import { Boundary } from '../shell/Boundary.tsx';
 import type { Tone } from '../ui/Badge.tsx';
 import { Loading } from '../ui/Notice.tsx';
 import './diagram.css';
@@ -42,9 +43,11 @@ const Canvas = lazy(() => import('./Canvas.tsx'));
 export function Diagram(props: DiagramProps): ReactElement {
   return (
     <div className="diagram" role="group" aria-label={props.label}>
-      <Suspense fallback={<Loading />}>
-        <Canvas {...props} />
-      </Suspense>
+      <Boundary what="The diagram">
+        <Suspense fallback={<Loading />}>
+          <Canvas {...props} />
+        </Suspense>
+      </Boundary>
     </div>
   );
 }

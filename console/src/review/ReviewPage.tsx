@@ -2,6 +2,7 @@ import { useRef, type ReactElement, type ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
 import type { RecordedChange } from '../../../src/features/console/review/recorded.ts';
 import type { ReviewView } from '../../../src/features/console/review/review.ts';
+import { heldCommitIn } from '../../../src/model/held-commit.ts';
 import type { Plan } from '../../../src/plan/offline/plan.ts';
 import { useQuery, useServer } from '../api/hooks.ts';
 import { ChangeSetHooks } from '../hook-results/HookResults.tsx';
@@ -13,6 +14,7 @@ import { Heading } from '../ui/Heading.tsx';
 import { Awaiting, ErrorNotice, Notice } from '../ui/Notice.tsx';
 import { Time } from '../ui/Time.tsx';
 import { Decision } from './Decision.tsx';
+import { HeldNotice } from './HeldNotice.tsx';
 import { PlanView } from './PlanView.tsx';
 import { StandingBadge } from './standing.tsx';
 
@@ -60,6 +62,7 @@ function PolicyAnswer({ review: { stack }, plan }: ReviewProps & { readonly plan
 
 function Planned({ review, plan }: ReviewProps & { readonly plan: Plan }): ReactElement {
   const recorded = new Map(review.recorded.map((change) => [change.logicalId, change.differences]));
+  const held = heldCommitIn(review);
   return (
     <PlanView
       plan={plan}
@@ -67,6 +70,7 @@ function Planned({ review, plan }: ReviewProps & { readonly plan: Plan }): React
         <Diff label={`Properties of ${logicalId}`} differences={recorded.get(logicalId) ?? []} />
       )}
     >
+      {held && <HeldNotice held={held}>Executing this change set approves it.</HeldNotice>}
       <PolicyAnswer review={review} plan={plan} />
       <ChangeSetHooks id={review.id} />
       <Findings review={review} />
@@ -88,6 +92,10 @@ function deedOf({ action, replacement }: RecordedChange): string {
   return replacement === 'Conditional'
     ? 'May replace'
     : inWords(action.replace('SyncWithActual', 'Match actual'));
+}
+
+function losesResource({ action, replacement }: RecordedChange): boolean {
+  return action === 'Remove' || replacement === 'True' || replacement === 'Conditional';
 }
 
 function Closure({ review }: ReviewProps): ReactNode {
@@ -112,15 +120,18 @@ function Closure({ review }: ReviewProps): ReactNode {
 
 /** A change set that cannot be executed has no plan, only what it recorded. */
 function Recorded({ review }: ReviewProps): ReactElement {
+  const changes = review.recorded.toSorted(
+    (left, right) => Number(losesResource(right)) - Number(losesResource(left)),
+  );
   return (
     <section className="plan" aria-label="Recorded changes">
       <Closure review={review} />
       <ChangeSetHooks id={review.id} />
       <Findings review={review} />
-      {review.recorded.map((change) => (
+      {changes.map((change) => (
         <article key={change.logicalId} className="change" aria-label={change.logicalId}>
           <header>
-            <Badge tone="neutral" icon="edit">
+            <Badge tone={losesResource(change) ? 'warn' : 'neutral'} icon="edit">
               {deedOf(change)}
             </Badge>
             <h3>{change.logicalId}</h3>
@@ -164,7 +175,7 @@ export default function ReviewPage(): ReactElement {
   const { stack, plan, name, description, createdAt } = review;
   const summary = (
     <>
-      Change set {name}, made <Time at={createdAt} />. {description}
+      Change set {name}, made <Time at={createdAt} />. {!(plan && heldCommitIn(review)) && description}
     </>
   );
   return (

@@ -6,6 +6,7 @@ import { ServerContext, type Server } from '../api/hooks.ts';
 import { clientFor } from '../api/keys.ts';
 import { Live, type Connection } from '../api/live.ts';
 import type { AccessKey } from '../api/signing.ts';
+import { useCurrentInView } from '../ui/current-in-view.ts';
 import { Icon } from '../ui/Icon.tsx';
 import { placeAddress, rememberPlace } from './addresses.ts';
 import logo from './logo.svg';
@@ -49,8 +50,9 @@ function useConnection(live: Live): Connection {
 
 function Navigation(): ReactElement {
   const [path] = useLocation();
+  const row = useCurrentInView(path);
   return (
-    <nav aria-label="Sections">
+    <nav ref={row} aria-label="Sections">
       {SECTIONS.map(({ address, label, covers }) => (
         <Link key={address} href={address} aria-current={covers.test(path) ? 'page' : undefined}>
           {label}

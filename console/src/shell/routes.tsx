@@ -5,10 +5,15 @@ import { Loading } from '../ui/Notice.tsx';
 import { useTitle } from '../ui/title.ts';
 import { Boundary } from './Boundary.tsx';
 
+const AdoptPage = lazy(() => import('../adopt/AdoptPage.tsx'));
 const Composer = lazy(() => import('../composer/Composer.tsx'));
 const CreatePage = lazy(() => import('../deploy/CreatePage.tsx'));
+const GeneratedPage = lazy(() => import('../adopt/GeneratedPage.tsx'));
 const OrphansPage = lazy(() => import('../orphans/OrphansPage.tsx'));
+const RefactorPage = lazy(() => import('../refactors/RefactorPage.tsx'));
+const RefactorsPage = lazy(() => import('../refactors/RefactorsPage.tsx'));
 const ReviewPage = lazy(() => import('../review/ReviewPage.tsx'));
+const ScanPage = lazy(() => import('../adopt/ScanPage.tsx'));
 const StackPage = lazy(() => import('../stack/StackPage.tsx'));
 const StackSetPage = lazy(() => import('../stack-sets/StackSetPage.tsx'));
 const StackSetsPage = lazy(() => import('../stack-sets/StackSetsPage.tsx'));
@@ -17,6 +22,8 @@ const UpdatePage = lazy(() => import('../deploy/UpdatePage.tsx'));
 export const SECTIONS = [
   { address: '/stacks', label: 'Stacks', covers: /^\/(?:stacks|change-sets|create)/ },
   { address: '/stack-sets', label: 'Stack sets', covers: /^\/stack-sets/ },
+  { address: '/refactors', label: 'Refactors', covers: /^\/refactors/ },
+  { address: '/adopt', label: 'Adopt', covers: /^\/adopt/ },
   { address: '/orphans', label: 'Orphans', covers: /^\/orphans/ },
   { address: '/composer', label: 'Composer', covers: /^\/composer/ },
 ];
@@ -36,7 +43,7 @@ function NotFound(): ReactElement {
 export function Views(): ReactElement {
   const [address] = useLocation();
   return (
-    <Boundary address={address}>
+    <Boundary what="This view" address={address}>
       <Suspense fallback={<Loading />}>
         <Switch>
           <Route path="/">
@@ -49,6 +56,11 @@ export function Views(): ReactElement {
           <Route path="/change-sets/:id" component={ReviewPage} />
           <Route path="/stack-sets" component={StackSetsPage} />
           <Route path="/stack-sets/:set/:tab?/:detail?" component={StackSetPage} />
+          <Route path="/refactors" component={RefactorsPage} />
+          <Route path="/refactors/:id" component={RefactorPage} />
+          <Route path="/adopt" component={AdoptPage} />
+          <Route path="/adopt/scans/:id" component={ScanPage} />
+          <Route path="/adopt/templates/:id" component={GeneratedPage} />
           <Route path="/orphans" component={OrphansPage} />
           <Route path="/composer/:stack?" component={Composer} />
           <Route component={NotFound} />

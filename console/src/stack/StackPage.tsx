@@ -1,8 +1,9 @@
 import type { ReactElement, ReactNode } from 'react';
-import { useParams } from 'wouter';
+import { Link, useParams } from 'wouter';
 import type { StackView } from '../../../src/features/console/stack-view.ts';
 import { HooksTab } from '../hook-results/HookResults.tsx';
-import { nameIn, stackAddress } from '../shell/addresses.ts';
+import { HeldNotice } from '../review/HeldNotice.tsx';
+import { nameIn, reviewAddress, stackAddress } from '../shell/addresses.ts';
 import { Protections } from '../stacks/Marks.tsx';
 import { StatusBadge } from '../ui/Badge.tsx';
 import { Heading, Tabs } from '../ui/Heading.tsx';
@@ -86,6 +87,11 @@ export default function StackPage(): ReactElement {
       </Heading>
       <ErrorNotice error={loaded.error} />
       {detail === undefined && <RootCause failures={stack.failures} status={stack.status} />}
+      {stack.waiting?.held && (
+        <HeldNotice held={stack.waiting.held}>
+          <Link href={reviewAddress(stack.waiting.changeSetId)}>Review the commit</Link>
+        </HeldNotice>
+      )}
       <Tabs label="Views of the stack" tabs={tabs} />
       {View ? <View key={stack.id} stack={stack} /> : <Empty title="A stack has no such view" />}
     </div>

@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import type { StackRow } from '../../../src/features/console/stack-list.ts';
 import type { Client } from '../api/client.ts';
 import { useQuery, type Since } from '../api/hooks.ts';
-import { nameIn, stackAddress } from '../shell/addresses.ts';
+import { nameIn, reviewAddress, stackAddress } from '../shell/addresses.ts';
 import { StatusBadge, toneOf } from '../ui/Badge.tsx';
 import { Choice, matches, SearchBox, useSetting } from '../ui/Filter.tsx';
 import { Heading } from '../ui/Heading.tsx';
@@ -20,13 +20,15 @@ function isDeleted({ status }: StackRow): boolean {
   return status === 'DELETE_COMPLETE';
 }
 
-function needsAttention({ status, drift }: StackRow): boolean {
-  return status !== 'DELETE_COMPLETE' && (/ROLLBACK|FAILED/.test(status) || drift === 'DRIFTED');
+function needsAttention({ status, drift, waiting }: StackRow): boolean {
+  if (status === 'DELETE_COMPLETE') return false;
+  return /ROLLBACK|FAILED/.test(status) || drift === 'DRIFTED' || waiting?.held !== undefined;
 }
 
 const FILTERS = [
   { value: '', label: 'All', keeps: (stack: StackRow) => !isDeleted(stack) },
   { value: 'busy', label: 'In progress', keeps: (stack: StackRow) => toneOf(stack.status) === 'busy' },
+  { value: 'review', label: 'To review', keeps: (stack: StackRow) => stack.waiting !== undefined },
   { value: 'attention', label: 'Needs attention', keeps: needsAttention },
   { value: 'deleted', label: 'Deleted', keeps: isDeleted },
 ];
@@ -45,7 +47,22 @@ const COLUMNS: Column<StackRow>[] = [
       </div>
     ),
   },
-  { title: 'Status', width: '20%', cell: ({ status }) => <StatusBadge status={status} /> },
+  {
+    title: 'Status',
+    width: '20%',
+    cell: ({ status, waiting }) => (
+      <>
+        <StatusBadge status={status} />
+        {waiting && (
+          <small>
+            <Link href={reviewAddress(waiting.changeSetId)}>
+              {waiting.held ? 'A commit is held' : 'A change awaits review'}
+            </Link>
+          </small>
+        )}
+      </>
+    ),
+  },
   { title: 'Drift', width: '11%', cell: ({ drift }) => <DriftMark status={drift} /> },
   {
     title: 'Protections',

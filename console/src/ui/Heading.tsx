@@ -1,5 +1,6 @@
 import { Fragment, type ReactElement, type ReactNode } from 'react';
 import { Link } from 'wouter';
+import { useCurrentInView } from './current-in-view.ts';
 import { Icon } from './Icon.tsx';
 import { useTitle } from './title.ts';
 
@@ -50,8 +51,9 @@ interface TabsProps {
 
 /** Each tab has an address, so they are links. */
 export function Tabs({ label, tabs }: TabsProps): ReactElement {
+  const row = useCurrentInView(tabs.find(({ isCurrent }) => isCurrent)?.address);
   return (
-    <nav className="tabs" aria-label={label}>
+    <nav ref={row} className="tabs" aria-label={label}>
       {tabs.map((tab) => (
         <Link key={tab.label} href={tab.address} aria-current={tab.isCurrent ? 'page' : undefined}>
           {tab.label}

@@ -2,6 +2,7 @@ import { reviewDraft } from '../../features/composer/review.ts';
 import { describeResourceType, listTypeNames } from '../../features/composer/types.ts';
 import { previewDeletion } from '../../features/console/deletion.ts';
 import { planDraft } from '../../features/console/draft-plan.ts';
+import { describeDriftHistory } from '../../features/console/drift-history.ts';
 import { listHookRows } from '../../features/console/hook-results.ts';
 import { reviewChangeSet } from '../../features/console/review/review.ts';
 import { describeSession } from '../../features/console/session.ts';
@@ -13,6 +14,7 @@ import { describeTimeline } from '../../features/console/timeline.ts';
 /** What the console reads beyond CloudFormation's API. None may write, since a read key can call them all. */
 export const QUERIES = {
   deletion: previewDeletion,
+  driftHistory: describeDriftHistory,
   hookResults: listHookRows,
   places: listPlaces,
   planDraft,

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { CreateChangeSetInput, Stack } from '@aws-sdk/client-cloudformation';
+import { describeCommit } from '../../model/held-commit.ts';
 import type { PlanInputs } from '../../plan/offline/inputs.ts';
 import type { Plan } from '../../plan/offline/plan.ts';
 import { findStack } from '../client/stacks.ts';
@@ -61,8 +62,7 @@ async function review(
 }
 
 function descriptionOf(commit: string, objections: readonly string[]): string {
-  const held = objections.length > 0 ? ` is held. Executing this approves it. ${objections.join(' ')}` : '';
-  return plain(`Commit ${commit}${held}`).slice(0, LONGEST_DESCRIPTION);
+  return plain(describeCommit(commit, objections)).slice(0, LONGEST_DESCRIPTION);
 }
 
 /** A plan is of no worth once someone else has deployed. */

@@ -7,12 +7,20 @@ export interface SessionView {
   readonly keyName?: string;
   readonly canWrite: boolean;
   readonly isSimulated: boolean;
+  /** Present where drift is checked on a schedule. */
+  readonly driftEveryMs?: number;
 }
 
 export async function describeSession(
-  { cloud }: Backend,
+  { cloud, driftSchedule }: Backend,
   _input: object,
   { account, grant }: Caller,
 ): Promise<SessionView> {
-  return { account, keyName: grant?.name, canWrite: grant?.access !== 'read', isSimulated: cloud.embedded };
+  return {
+    account,
+    keyName: grant?.name,
+    canWrite: grant?.access !== 'read',
+    isSimulated: cloud.embedded,
+    driftEveryMs: driftSchedule?.everyMs,
+  };
 }

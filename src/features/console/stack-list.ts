@@ -7,6 +7,7 @@ import { stackDriftInformation } from '../drift/results.ts';
 import { invalid } from '../requests/refusals.ts';
 import { findStack } from '../stacks/find.ts';
 import { requireTexts } from './input.ts';
+import { waitingIn, type Waiting } from './waiting.ts';
 
 /** Small enough that other requests are answered between pages. */
 const PAGE_SIZE = 500;
@@ -23,6 +24,7 @@ export interface StackRow {
   readonly driftCheckedAt?: number;
   readonly isProtected: boolean;
   readonly hasPolicy: boolean;
+  readonly waiting?: Waiting;
 }
 
 export interface StackListRequest {
@@ -47,6 +49,7 @@ export async function rowOf(backend: Backend, stack: Stack): Promise<StackRow> {
     driftCheckedAt: drift.LastCheckTimestamp?.getTime(),
     isProtected: stack.terminationProtection,
     hasPolicy: stack.policy !== undefined,
+    waiting: await waitingIn(backend, stack),
   };
 }
 

@@ -21,7 +21,7 @@ import { asServiceRole } from '../stacks/service-role.ts';
 import { livesInCloud, observeAll } from './observe.ts';
 import { driftResultsOf, shownDrift } from './results.ts';
 
-const DETECTIONS_KEPT = 100;
+export const DETECTIONS_KEPT = 100;
 
 const CHECKABLE: readonly StackStatus[] = [
   'CREATE_COMPLETE',

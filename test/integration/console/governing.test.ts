@@ -62,6 +62,10 @@ test("a stack set's rollout is watched and stopped, and leads to a stack in anot
   await inspect(page, 'stack-set-operation');
   expect((await cfn.listStackSetOperations({ StackSetName })).Summaries[0].Status).toBe('STOPPING');
 
+  await link(page, 'Template').click();
+  await page.getByRole('region', { name: 'Template' }).getByText('WaitCondition').waitFor();
+  await inspect(page, 'stack-set-template');
+
   await link(page, 'Instances').click();
   await link(page, '111111111111 · eu-west-1').click();
   await showsStatus(page, 'Create in progress');

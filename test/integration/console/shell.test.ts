@@ -5,7 +5,7 @@ import { temporaryFolder } from '../../support/folder.ts';
 import { keysFile, READER, WRITER } from '../../support/server.ts';
 import { queue, template } from '../../support/templates.ts';
 import { HOME, inspect, openConsole } from './browser.ts';
-import { button, link, showsStatus, stage } from './stage.ts';
+import { button, link, node, showsStatus, stage } from './stage.ts';
 
 const ONE_QUEUE = template({ Orders: queue() });
 
@@ -77,7 +77,7 @@ test('what happened while the connection was lost is shown once it is back', asy
   const page = await openConsole(first.server, '/stacks/app', {
     expectedErrors: [/net::ERR_/, /status of 503/],
   });
-  await showsStatus(page, 'Create complete');
+  await node(page, /^Orders/).waitFor();
 
   await first.server.close();
   await page.getByText('Reconnecting').waitFor();
@@ -88,6 +88,26 @@ test('what happened while the connection was lost is shown once it is back', asy
 
   await showsStatus(page, 'Update complete');
   expect(await page.getByRole('alert').count()).toBe(0);
+});
+
+test('a diagram whose script is lost with the connection spares the page, and is drawn once that is back', async () => {
+  const dataDir = temporaryFolder();
+  const first = await stage({ dataDir });
+  await first.create(ONE_QUEUE);
+  const page = await openConsole(first.server, '/stacks/app/outputs', {
+    expectedErrors: [/net::ERR_/, /status of 503/, /could not be laid out/],
+  });
+  await page.context().route(/layout\.worker/, (route) => route.abort());
+
+  await link(page, 'Diagram').click();
+  await page.getByText('The diagram could not be shown').waitFor();
+  await showsStatus(page, 'Create complete');
+  await page.context().unrouteAll();
+  await first.server.close();
+  await stage({ dataDir, port: Number(new URL(first.server.url).port) });
+
+  await node(page, /^Orders/).waitFor();
+  await expect.poll(() => page.getByRole('alert').count()).toBe(0);
 });
 
 test('with access keys it asks for one, never sends its secret, and offers a read key no action', async () => {

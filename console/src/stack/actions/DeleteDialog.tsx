@@ -4,7 +4,7 @@ import type { Fate } from '../../../../src/features/console/deletion.ts';
 import { anyOf, useQuery } from '../../api/hooks.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Checklist, Confirm } from '../../ui/Confirm.tsx';
-import { Awaiting } from '../../ui/Notice.tsx';
+import { Awaiting, Notice } from '../../ui/Notice.tsx';
 import type { DialogProps } from './dialogs.tsx';
 
 const FATES = {
@@ -24,14 +24,13 @@ function Fates({ fates }: { readonly fates: readonly Fate[] }): ReactElement {
       {notable.length > 0 && (
         <ul className="fates" aria-label="The fate of the data" tabIndex={notable.length > 6 ? 0 : undefined}>
           {notable.map(({ logicalId, type, disposal, holdsData }, at) => (
-            <li key={at} className="row">
+            <li key={at}>
               <Badge tone={FATES[disposal].tone}>
                 {disposal === 'Delete' && holdsData === undefined
                   ? 'Data may be lost'
                   : FATES[disposal].words}
-              </Badge>
-              <strong>{logicalId}</strong>
-              <span className="muted">{type}</span>
+              </Badge>{' '}
+              <strong>{logicalId}</strong> <span className="muted">{type}</span>
             </li>
           ))}
         </ul>
@@ -63,6 +62,7 @@ export function DeleteDialog({ stack, onClose }: DialogProps): ReactElement {
       onClose={onClose}
       act={(client) => client.cloudFormation('DeleteStack', { StackName: stack.id, RetainResources: kept })}
     >
+      {stack.isProtected && <Notice tone="warn" title="This stack is protected. Unprotect it first." />}
       {fates ? <Fates fates={fates} /> : <Awaiting loaded={loaded} />}
       <Checklist
         legend="Keep, as an orphan"

@@ -9,8 +9,9 @@ import { reviewAddress } from '../../shell/addresses.ts';
 import { StatusBadge, toneOf } from '../../ui/Badge.tsx';
 import { Diff } from '../../ui/Diff.tsx';
 import { Awaiting, Empty, ErrorNotice, Notice } from '../../ui/Notice.tsx';
-import { Time } from '../../ui/Time.tsx';
+import { periodOf, Time } from '../../ui/Time.tsx';
 import type { StackProps } from '../use-stack.ts';
+import { DriftHistory } from './DriftHistory.tsx';
 
 type Drift = NonNullable<OutputOf<'DescribeStackResourceDrifts'>['StackResourceDrifts']>[number];
 
@@ -76,7 +77,7 @@ function Findings({ stack, drifts }: StackProps & { readonly drifts: readonly Dr
 export function DriftTab({ stack }: StackProps): ReactElement {
   const [, navigate] = useLocation();
   const { run, error, isBusy } = useAction();
-  const { canWrite } = useServer().session;
+  const { canWrite, driftEveryMs } = useServer().session;
   const StackName = stack.id;
   const loaded = useQuery(
     StackName,
@@ -113,14 +114,18 @@ export function DriftTab({ stack }: StackProps): ReactElement {
             Review a repair
           </button>
         )}
-        {stack.driftCheckedAt !== undefined && (
-          <span className="muted">
-            Last checked <Time at={stack.driftCheckedAt} />
-          </span>
-        )}
+        <span className="muted">
+          {stack.driftCheckedAt !== undefined && (
+            <>
+              Last checked <Time at={stack.driftCheckedAt} />.{' '}
+            </>
+          )}
+          {driftEveryMs !== undefined && `The server checks every ${periodOf(driftEveryMs)}.`}
+        </span>
       </div>
       <ErrorNotice error={error} />
       {loaded.data ? <Findings stack={stack} drifts={loaded.data} /> : <Awaiting loaded={loaded} />}
+      <DriftHistory stack={stack} />
     </>
   );
 }

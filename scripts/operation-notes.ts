@@ -48,7 +48,7 @@ Events reach \`NotificationARNs\` only [on an outside cloud](monitoring.md).`,
   {
     title: 'The registry and hooks',
     names: /Type|Publisher|HandlerProgress|Hook/,
-    text: 'Their other differences are on the pages about [the registry](registry.md) and [hooks](rules-and-hooks.md).',
+    text: 'Their other differences are on the pages about [the registry](extending.md) and [hooks](rules-and-hooks.md).',
   },
 ];
 

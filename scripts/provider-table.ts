@@ -20,7 +20,8 @@ A resource that has a property from the last column goes through Cloud Control i
 const FOOT = `| \`Custom::*\`, \`AWS::CloudFormation::CustomResource\` | Its function or topic in the cloud | |
 | Nested stacks, stack sets, wait conditions and their handles, \`AWS::CDK::Metadata\` | Formwork itself | |
 | \`GuardHook\` and \`LambdaHook\` | [Formwork itself](rules-and-hooks.md) | |
-| The registry's types | Not supported | |
+| The registry's own types, such as \`ResourceVersion\` | [Formwork itself](extending.md#packages) | |
+| Private types | Cloud Control, where [the type is registered](extending.md#resource-types) in the cloud too | |
 | Every other type in [the catalogue](catalog.md) | Cloud Control, where the cloud supports the type | |
 `;
 

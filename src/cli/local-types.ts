@@ -62,7 +62,10 @@ function projectIn(files: Folders, folder: string, names: readonly string[]): Fo
   const schema = [usual, 'schema.json'].find((name) => names.includes(name));
   if (schema === undefined)
     throw new Error(`${files.nameOf(folder)}: It has no ${usual}, the schema of ${typeName}.`);
-  return schemaIn(files, join(folder, schema));
+  const path = join(folder, schema);
+  if (objectIn(files.nameOf(path), readText(files, path)).typeName !== typeName)
+    throw new Error(`${files.nameOf(path)}: Its typeName must be ${typeName}, as in ${marker}.`);
+  return schemaIn(files, path);
 }
 
 function foundAt(files: Folders, path: string, depth: number): Found[] {

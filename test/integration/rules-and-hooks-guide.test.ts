@@ -1,8 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { startServer } from '../../src/index.ts';
-import { expectClaimsToHold, runBlocks, shellBlocksOf } from './support/doc-commands.ts';
-
-const AS_IF_INSTALLED = { script: 'formwork() { node dist/cli.js "$@"; }\n', claims: [] };
+import { AS_IF_INSTALLED, expectClaimsToHold, runBlocks, shellBlocksOf } from './support/doc-commands.ts';
 
 test("the guide's commands print what it says they do", async () => {
   const server = await startServer({ port: 0, memory: true });

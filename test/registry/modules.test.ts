@@ -207,6 +207,8 @@ describe('offline', () => {
       { 'widget.json': widgetSchema({ primaryIdentifier: [] }) },
       'widget.json is not a valid resource schema',
     ],
+    [{ '.rpdk-config': { typeName: WIDGET }, 'schema.json': '' }, 'schema.json is not JSON'],
+    [{ '.rpdk-config': { typeName: WIDGET }, 'schema.json': {} }, `typeName must be ${WIDGET}`],
     [{ 'one.json': widgetSchema(), 'two.json': widgetSchema() }, 'is also defined in'],
     [{ 'Acme-Data-Store-MODULE.yaml': 'Resources: [' }, 'Acme-Data-Store-MODULE.yaml: '],
   ])('a folder that cannot be used is an error: case %#', async (files, message) => {

@@ -11,6 +11,9 @@ const PROJECT = join(import.meta.dirname, '..', '..', '..');
 const DEFAULT_ADDRESS = /http:\/\/(?:127\.0\.0\.1|localhost):4566/g;
 const [END_OF_BLOCK, FAILED] = ['[end of block]', '[a command failed]'];
 
+/** A first block, for a document that calls `formwork`. */
+export const AS_IF_INSTALLED = { script: 'formwork() { node dist/cli.js "$@"; }\n', claims: [] };
+
 /** The `sh` blocks of a document. A comment that begins with `#>` is a line that the block is said to print. */
 export function shellBlocksOf(document) {
   const markdown = readFileSync(join(PROJECT, document), 'utf8');

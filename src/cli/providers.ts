@@ -37,9 +37,9 @@ function responderFor(
   });
 }
 
-function hookResources({ store, clock }: Parts): Provider {
+function hookResources({ store, clock, cloud }: Parts): Provider {
   return lazyProvider(async () =>
-    (await import('../features/hooks/resource-provider.ts')).hookResourceProvider({ store, clock }),
+    (await import('../features/hooks/resource-provider.ts')).hookResourceProvider({ store, clock, cloud }),
   );
 }
 

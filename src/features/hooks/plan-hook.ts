@@ -6,6 +6,7 @@ import type { PlanTools } from '../../plan/offline/inputs.ts';
 import { makePlan } from '../../plan/offline/make-plan.ts';
 import { matchesWildcards } from '../../plan/stack-policy.ts';
 import type { Backend } from '../backend.ts';
+import { asServiceRole } from '../stacks/service-role.ts';
 import { transformOffline } from '../transforms/offline.ts';
 import { dangersIn, dangersOfLosses, type Danger } from './dangers.ts';
 import { planInputsFor } from './plan-inputs.ts';
@@ -62,7 +63,7 @@ async function dangersOf(
   };
   const dangersFrom = async (fromRevisionId: string): Promise<Danger[]> => {
     if ((await backend.revisions.revision(fromRevisionId)).failure !== undefined) return [];
-    const inputs = await planInputsFor(backend, stack, result, fromRevisionId);
+    const inputs = await planInputsFor(asServiceRole(backend, stack), stack, result, fromRevisionId);
     return dangersIn(await makePlan(inputs, tools), prefix);
   };
   const dangers = stack.stable ? await dangersFrom(stack.stable.revisionId) : [];

@@ -15,7 +15,7 @@ import { put, type Store } from '../../model/store.ts';
 import { isJsonObject, type JsonObject } from '../../template/json.ts';
 import type { Place } from '../../template/place.ts';
 import { liveType, nameIn, versionOf, type Registry } from './find.ts';
-import { checkHookConfiguration } from './hook-configuration.ts';
+import { checkHookConfiguration, unsupportedIn } from './hook-configuration.ts';
 import { problemsAgainst } from './json-schema.ts';
 import { publicHookNamed } from './public-hooks.ts';
 import { refused } from './refusals.ts';
@@ -57,7 +57,7 @@ async function problemsWith(store: Store, type: RegistryType, value: JsonObject)
 
 /** The same row with a configuration that has passed its checks. It is not stored yet. */
 export async function configured(
-  { store, clock }: Registry,
+  { store, clock, cloud }: Registry,
   type: RegistryType,
   value: JsonObject,
   alias = DEFAULT_ALIAS,
@@ -66,6 +66,8 @@ export async function configured(
     throw refused(`A hook's ConfigurationAlias can only be ${DEFAULT_ALIAS}.`);
   const problems = await problemsWith(store, type, value);
   if (problems.length > 0) throw refused(`Model validation failed (${problems.join('\n')})`);
+  const unsupported = type.kind === 'HOOK' ? unsupportedIn(type, hookSettingsIn(value), cloud) : undefined;
+  if (unsupported) throw refused(unsupported);
   return { ...type, configuration: { alias, value, updatedAt: clock.now() } };
 }
 

@@ -4,7 +4,7 @@ import type { Place } from '../../template/place.ts';
 import type { Backend } from '../backend.ts';
 import { refused, typeNotFound } from './refusals.ts';
 
-export type Registry = Pick<Backend, 'store' | 'clock'>;
+export type Registry = Pick<Backend, 'store' | 'clock' | 'cloud'>;
 
 /** The two ways in which a request names a type. */
 export interface TypeAddress {

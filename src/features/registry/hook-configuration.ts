@@ -1,6 +1,8 @@
+import { textsAt } from '../../engine/hooks/targeting.ts';
+import type { Cloud } from '../../model/cloud.ts';
 import { PLAN_HOOK } from '../../model/hook.ts';
 import type { RegistryType } from '../../model/registry.ts';
-import { isJsonObject, type Json, type JsonObject } from '../../template/json.ts';
+import { isJsonObject, memberAt, type Json, type JsonObject } from '../../template/json.ts';
 import { problemsAgainst } from './json-schema.ts';
 
 function listOf(items: JsonObject): JsonObject {
@@ -68,4 +70,20 @@ export function checkHookConfiguration(type: RegistryType, settings: JsonObject)
       '#/TargetFilters: this hook judges a whole update. Name what it may destroy in Properties.Allow',
     );
   return problems;
+}
+
+/** A valid setting that would promise a protection which this server does not give. */
+export function unsupportedIn(
+  type: RegistryType,
+  settings: Json | undefined,
+  { embedded }: Cloud,
+): string | undefined {
+  if (memberAt(settings, 'EncryptionConfiguration', 'KmsKeyId') !== undefined)
+    return "KmsKeyId is not supported: Formwork does not encrypt a hook's results. Leave EncryptionConfiguration out.";
+  if (!textsAt(settings, 'TargetOperations')?.includes('CLOUD_CONTROL')) return undefined;
+  if (type.activation?.originalName === PLAN_HOOK)
+    return 'The target CLOUD_CONTROL is not supported by this hook, which judges the updates of stacks.';
+  return embedded
+    ? undefined
+    : 'The target CLOUD_CONTROL is not supported on an outside cloud, whose Cloud Control requests never reach this server.';
 }

@@ -153,8 +153,26 @@ test.each([
     'cannot stand beside',
   ],
   [{ HookInvocationStatus: undefined }, 'HookInvocationStatus'],
+  [{ EncryptionConfiguration: { KmsKeyId: 'alias/hooks' } }, 'KmsKeyId is not supported'],
 ])('the settings %j are refused', async (settings, why) => {
   await expect(withJudge().enable(settings)).rejects.toThrow(why);
+});
+
+test('a hook on Cloud Control is refused where no such request would reach it', async () => {
+  const settings = { TargetOperations: ['CLOUD_CONTROL'], Properties: { LambdaFunction: 'judge' } };
+  const outside = simulate({
+    intercept: (parts) => ({ ...parts, cloud: { ...parts.cloud, embedded: false } }),
+  });
+
+  await expect(
+    enableHook(outside.api, 'AWS::Hooks::LambdaHook', 'Team::Rules::Judge', settings),
+  ).rejects.toThrow('not supported on an outside cloud');
+  await expect(
+    enableHook(simulate().api, 'Formwork::Hooks::DestructiveUpdate', undefined, {
+      ...settings,
+      Properties: {},
+    }),
+  ).rejects.toThrow('not supported by this hook');
 });
 
 test.each([

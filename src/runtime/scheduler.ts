@@ -13,7 +13,7 @@ export interface Scheduler {
   /** Waits, briefly, until the stack has no work that is ready to run. */
   rested(stackId: string): Promise<void>;
   readonly jobs: {
-    /** To be called after committing a job, or a change that it must see. */
+    /** To be called after committing a job's row, or a notice for it. No other change wakes it in a cluster. */
     wake(id: string): void;
     /** Waits, briefly, until neither the job nor a stack that it awaits has work that is ready to run. */
     rested(id: string): Promise<void>;

@@ -1,5 +1,6 @@
 import { FORMAT_1_POSTGRES } from './formats/1-postgres.ts';
 import { FORMAT_1, FORMAT_1_SQLITE } from './formats/1.ts';
+import { FORMAT_2_POSTGRES } from './formats/2-postgres.ts';
 import { FORMAT_2 } from './formats/2.ts';
 import type { Connection } from './sqlite-driver.ts';
 
@@ -16,7 +17,7 @@ export interface Format {
  */
 export const FORMATS: readonly Format[] = [
   { common: FORMAT_1, sqlite: FORMAT_1_SQLITE, postgres: FORMAT_1_POSTGRES },
-  { common: FORMAT_2 },
+  { common: FORMAT_2, postgres: FORMAT_2_POSTGRES },
 ];
 
 export const FORMAT_VERSION = FORMATS.length;

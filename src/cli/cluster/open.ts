@@ -30,7 +30,8 @@ export async function openDatabase(url: string, options: ClusterOptions, log: Lo
     else log('info', 'temporal-recovery', 'Temporal answers again.');
   };
   const schedule = (ports: RuntimePorts): Cluster => {
-    const cluster = new Cluster({ ...ports, board, dispatcher, onOutage });
+    const isStoreAway = (): boolean => storage.failure() !== undefined;
+    const cluster = new Cluster({ ...ports, board, dispatcher, onOutage, isStoreAway });
     board.onSummons = (summons) => cluster.relay.carry(summons);
     storage.obstacleToWork = () => cluster.relay.failure;
     return cluster;

@@ -7,9 +7,15 @@ export interface ClusterOptions {
   readonly temporalNamespace?: string;
 }
 
+/** A password with a bare `/`, `?` or `#` can pass for a port and a path, which messages would then quote. */
+function spillsPassword({ username, pathname, searchParams, hash }: URL): boolean {
+  const names = username === '' ? [...searchParams.keys()] : [];
+  return [pathname, hash, ...names].some((part) => part.includes('@'));
+}
+
 /** The message never quotes it, since it may hold a password. */
 export function checkDatabaseUrl(url: string): void {
-  if (/^postgres(?:ql)?:\/\//.test(url) && URL.canParse(url)) return;
+  if (/^postgres(?:ql)?:\/\//.test(url) && URL.canParse(url) && !spillsPassword(new URL(url))) return;
   throw new Error(
     '--database must be a URL such as postgres://USER@HOST:5432/DATABASE. Give a password in PGPASSWORD, or percent-encode it.',
   );

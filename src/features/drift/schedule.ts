@@ -11,6 +11,8 @@ import { detectStackDrift } from './detect.ts';
 /** Where stacks would be due more often than this, several are checked together. */
 const SHORTEST_GAP_MS = 1000;
 const MOST_STACKS_TOGETHER = 20;
+/** So many take long to count, so that is done only at the start of each round. */
+const MANY_STACKS = 2000;
 
 /** Makes sure of the schedule's job. It keeps its place and its time across restarts, unless the period is new. */
 export async function startDriftSchedule({ store, runtime }: Backend, everyMs: number): Promise<void> {
@@ -61,9 +63,11 @@ export async function advanceDriftSchedule(backend: Backend, advance: Advance): 
   const { everyMs } = driftSchedule;
   const { state, dueAt = -Infinity } = advance.job;
   const startedAt = clock.now();
-  const gapMs = everyMs / Math.max(await store.count('stacks', {}), 1);
-  const limit = Math.min(Math.ceil(SHORTEST_GAP_MS / gapMs), MOST_STACKS_TOGETHER);
   const after = typeof state?.after === 'number' ? state.after : undefined;
+  const counted = after === undefined ? 0 : Number(state?.count ?? 0);
+  const count = counted >= MANY_STACKS ? counted : await store.count('stacks', {});
+  const gapMs = everyMs / Math.max(count, 1);
+  const limit = Math.min(Math.ceil(SHORTEST_GAP_MS / gapMs), MOST_STACKS_TOGETHER);
   const { rows, next = null } = await store.page('stacks', {}, { limit, after });
   for (const stack of rows) {
     advance.signal.throwIfAborted();
@@ -72,6 +76,6 @@ export async function advanceDriftSchedule(backend: Backend, advance: Advance): 
   const shareMs = Math.ceil(gapMs * Math.max(rows.length, 1));
   // Time that was lost, as to a server that was down, is not made up for.
   const from = startedAt - dueAt < Math.min(shareMs, SHORTEST_GAP_MS) ? dueAt : startedAt;
-  await advance.commit([], { state: { everyMs, after: next }, dueAt: from + shareMs });
+  await advance.commit([], { state: { everyMs, after: next, count }, dueAt: from + shareMs });
   return {};
 }

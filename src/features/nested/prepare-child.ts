@@ -7,7 +7,8 @@ import { isJsonList, isJsonObject, isScalar, type Json } from '../../template/js
 import type { Backend } from '../backend.ts';
 import { invalid } from '../requests/refusals.ts';
 import { currentInstances } from '../stacks/deployed.ts';
-import { checkStackQuota, newStack } from '../stacks/new-stack.ts';
+import { newStack } from '../stacks/new-stack.ts';
+import { checkStackQuota } from '../stacks/quota.ts';
 import { proposeRevision, type ProposalInput } from '../stacks/proposal.ts';
 import { asServiceRole } from '../stacks/service-role.ts';
 import { revisionWrites } from '../templates/prepare.ts';

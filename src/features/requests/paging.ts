@@ -3,6 +3,8 @@ import type { Filter, Rows, Store, Table } from '../../model/store.ts';
 import { invalid } from './refusals.ts';
 
 export const PAGE_SIZE = 100;
+/** A filter that few rows pass gives a short page and a token, sooner than read a whole table in one request. */
+const MOST_ROWS_READ = 10_000;
 
 /** A token names a place in one listing. Its checksum ties it to that listing; it is not a secret. */
 export function tokenFor(listing: string, cursor: string | number | undefined): string | undefined {
@@ -35,11 +37,13 @@ export async function pageOf<T extends Table>(
   const cursor = cursorIn(listing, token);
   let after = cursor === undefined ? undefined : Number(cursor);
   const rows: Rows[T][] = [];
+  let read = 0;
   do {
     const page = await store.page(table, filter, { limit: PAGE_SIZE, newestFirst, after });
     rows.push(...page.rows.filter(keep));
+    read += page.rows.length;
     after = page.next;
-  } while (after !== undefined && rows.length < PAGE_SIZE);
+  } while (after !== undefined && rows.length < PAGE_SIZE && read < MOST_ROWS_READ);
   return { rows, NextToken: tokenFor(listing, after) };
 }
 

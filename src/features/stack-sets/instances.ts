@@ -12,7 +12,7 @@ import { isUnfinished, type StackSet, type Target } from '../../model/stack-set.
 import { put } from '../../model/store.ts';
 import type { Backend } from '../backend.ts';
 import { checkedOverrides } from './definition.ts';
-import { enqueue, type Order, type Started } from './enqueue.ts';
+import { enqueue, jobWrite, type Order, type Started } from './enqueue.ts';
 import {
   definitionOf,
   idIn,
@@ -125,7 +125,7 @@ export async function stopStackSetOperation(
   const stopped = operation.lanes
     ? revised(operation, { status: 'STOPPING' })
     : revised(operation, { status: 'STOPPED', endedAt: backend.clock.now() });
-  await backend.store.commit([put('setOperations', stopped)]);
+  await backend.store.commit([put('setOperations', stopped), await jobWrite(backend, set)]);
   backend.runtime.jobs.wake(jobId(ROLLOUT_JOB, set.id));
   return {};
 }

@@ -1,7 +1,6 @@
 import { USER_INITIATED } from '../../engine/begin.ts';
-import { ApiError } from '../../model/service.ts';
+import type { ApiError } from '../../model/service.ts';
 import type { Stack } from '../../model/stack.ts';
-import { placeKey } from '../../model/store.ts';
 import { arnIn, type Place } from '../../template/place.ts';
 import type { Backend } from '../backend.ts';
 import { invalid } from '../requests/refusals.ts';
@@ -39,11 +38,4 @@ export function newStack({ clock, entropy }: Backend, { account, region }: Place
     settings: { capabilities: [], disableRollback: false },
     terminationProtection: false,
   };
-}
-
-export async function checkStackQuota({ store, stackQuota }: Backend, stack: Stack): Promise<void> {
-  if (stack.version > 0 || (await store.count('stacks', { livePlace: placeKey(stack.place) })) < stackQuota)
-    return;
-  const advice = `The quota is ${stackQuota} in one account and region. Delete a stack, or raise --stack-quota.`;
-  throw new ApiError('LimitExceededException', `Limit for stack has been exceeded. ${advice}`);
 }

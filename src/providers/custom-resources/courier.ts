@@ -49,6 +49,8 @@ export class Courier implements Responder {
     const now = clock.now();
     const kept = call.state as Wait | undefined;
     const deadline = kept?.deadline ?? now + terms.timeoutSeconds * 1000;
+    // The step remembers it from here on, and in a cluster another server may be the one to settle it.
+    if (kept?.isDelivered) this.sent.delete(token);
     const isDelivered = kept?.isDelivered === true || this.sent.get(token)?.isDelivered === true;
     const waitUntil = (askAgainAt: number): Pending => {
       return { status: 'pending', state: { deadline, isDelivered } satisfies Wait, askAgainAt };

@@ -1,5 +1,4 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { StorageFailure } from '../../model/conflict.ts';
 import type { ShiftEnd, WorkId } from '../../model/work.ts';
 import { Driver } from '../driver.ts';
 import { halt } from '../halt.ts';
@@ -12,17 +11,23 @@ import { WorkShift, type DriverHooks } from './shift.ts';
 
 const FIRST_LOOK_MS = 10;
 const LONGEST_BETWEEN_LOOKS_MS = 100;
+/** How long a server that cannot reach the store keeps its shifts. The others may well be able to. */
+const LONGEST_CUT_OFF_MS = 5000;
 
-export type ClusterPorts = RuntimePorts & RelayPorts;
+export interface ClusterPorts extends RuntimePorts, RelayPorts {
+  isStoreAway(): boolean;
+}
 
 /** Runs the same drivers as a lone server does, for the shifts that the dispatcher gives this one. */
 export class Cluster implements Scheduler {
   readonly relay: Relay;
   readonly jobs: Scheduler['jobs'] = {
-    wake: (id) => this.relay.summon(`job:${id}`),
+    // The commit has summoned a driver by itself.
+    wake: () => undefined,
     rested: (id) => this.answered(`job:${id}`),
   };
   private readonly shifts = new Map<WorkId, WorkShift<Driver | JobDriver>>();
+  private cancelHandOver?: () => void;
 
   constructor(private readonly ports: ClusterPorts) {
     this.relay = new Relay(ports);
@@ -40,6 +45,11 @@ export class Cluster implements Scheduler {
 
   recover(): void {
     for (const shift of this.shifts.values()) shift.hear();
+    const { clock } = this.ports;
+    this.cancelHandOver?.();
+    this.cancelHandOver = clock.at(clock.now() + LONGEST_CUT_OFF_MS, () => {
+      if (this.ports.isStoreAway()) for (const shift of this.shifts.values()) shift.handOver();
+    });
   }
 
   /** The commit has summoned a driver by itself. */
@@ -61,6 +71,7 @@ export class Cluster implements Scheduler {
   async stop(): Promise<void> {
     await this.relay.stop();
     await this.ports.dispatcher.stop();
+    this.cancelHandOver?.();
   }
 
   private async answered(workId: WorkId): Promise<void> {
@@ -84,12 +95,10 @@ export class Cluster implements Scheduler {
     signal.addEventListener('abort', () => shift.handOver());
     if (signal.aborted) shift.handOver();
     try {
-      return await shift.work(await board.take(workId));
-    } catch (error) {
-      if (error instanceof StorageFailure) throw error;
-      if (isStack) await halt(this.ports, id, error);
-      else this.ports.onFault(id, error);
-      return { isOver: true };
+      return await shift.work(await board.take(workId), async (bug) => {
+        if (isStack) await halt(this.ports, id, bug);
+        else this.ports.onFault(id, bug);
+      });
     } finally {
       if (this.shifts.get(workId) === shift) this.shifts.delete(workId);
     }

@@ -37,10 +37,6 @@ export class Relay {
     if (this.underWay.size < MOST_UNDER_WAY) this.track(this.deliver(summons));
   }
 
-  summon(workId: WorkId): void {
-    this.track(this.ports.board.summon([workId]));
-  }
-
   async stop(): Promise<void> {
     clearInterval(this.timer);
     await Promise.all([this.round, ...this.underWay]);

@@ -40,15 +40,18 @@ export class WorkShift<D extends Drivable = Drivable> {
     });
   }
 
-  /** Rejects for a bug of ours. */
-  async work(lease: Lease): Promise<ShiftEnd> {
+  /**
+   * `onBug` runs under the lease too. A server that has lost its work may read rows that another is changing, and
+   * what it makes of those must not be written.
+   */
+  async work(lease: Lease, onBug: (error: unknown) => Promise<void>): Promise<ShiftEnd> {
     this.lease = lease;
     this.heard = Math.max(this.heard, lease.summoned);
     try {
       await this.board.under(
         lease,
         () => this.handOver(),
-        () => this.driver.drive(),
+        () => this.driver.drive().catch(onBug),
       );
     } finally {
       this.clearTimers();

@@ -11,11 +11,26 @@ const SCAN = `SELECT key, version, value FROM cloudItems
     AND left(key, 400) BETWEEN left($2, 400) AND left($3, 400) AND key >= $2 AND key < $3
     AND key IS DISTINCT FROM $4
   ORDER BY left(key, 400), key LIMIT $5`;
-const SPACES = `SELECT DISTINCT space FROM cloudItems
-  WHERE left(space, 200) BETWEEN left($1, 200) AND left($2, 200) AND space >= $1 AND space < $2 ORDER BY space`;
+/** It hops through the index from one space to the next. Only spaces too long for the index are read whole. */
+const SPACES = `WITH RECURSIVE hops (start) AS (
+    SELECT min(left(space, 200)) FROM cloudItems WHERE left(space, 200) >= left($1, 200)
+    UNION ALL SELECT (SELECT min(left(space, 200)) FROM cloudItems WHERE left(space, 200) > start)
+      FROM hops WHERE start <= left($2, 200)
+  ), found (space) AS (
+    SELECT start FROM hops WHERE length(start) < 200
+    UNION SELECT space FROM hops, cloudItems WHERE length(start) = 200 AND left(space, 200) = start
+  )
+  SELECT space FROM found WHERE space >= $1 AND space < $2 ORDER BY space`;
 
-const GIVEN = `unnest($1::text[], $2::integer[], $3::text[], $4::text[], $5::text[], $6::bytea[])
-  AS given (path, version, space, key, value, bytes)`;
+/** Bytes come back as hexadecimal text, and a large object's would be longer than any string can be. */
+const PIECE_BYTES = 2 ** 22;
+const PIECES = `SELECT substring(bytes FROM start FOR ${PIECE_BYTES}) AS piece
+  FROM cloudItems, generate_series(1, greatest(length(bytes), 1), ${PIECE_BYTES}) AS start WHERE path = $1`;
+
+/** An array would travel as text too, so the bytes of all the writes go end to end, and are cut apart here. */
+const GIVEN = `(SELECT *, substring($8::bytea FROM start FOR size) AS bytes
+  FROM unnest($1::text[], $2::integer[], $3::text[], $4::text[], $5::text[], $6::integer[], $7::integer[])
+    AS listed (path, version, space, key, value, start, size)) AS given`;
 const INSERT = `INSERT INTO cloudItems AS stored (path, space, key, version, value, bytes)
   SELECT path, space, key, 1, value, bytes FROM ${GIVEN}`;
 const IS_GIVEN = 'stored.path = given.path';
@@ -54,13 +69,17 @@ function kindOf({ expectedVersion, value }: CloudWrite): Kind {
 }
 
 function changeOf({ sql, touches }: Kind, writes: readonly CloudWrite[]): Change {
+  const starts = [1];
+  for (const { bytes } of writes) starts.push((starts.at(-1) ?? 1) + (bytes?.length ?? 0));
   const values = [
     writes.map(({ space, key }) => pathOf(space, key)),
     writes.map(({ expectedVersion }) => expectedVersion),
     writes.map(({ space }) => withoutNul(space)),
     writes.map(({ key }) => withoutNul(key)),
     writes.map(({ value }) => JSON.stringify(value)),
-    writes.map(({ bytes }) => bytes && Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)),
+    starts.slice(0, -1),
+    writes.map(({ bytes }) => bytes?.length),
+    Buffer.concat(writes.flatMap(({ bytes }) => (bytes ? [bytes] : []))),
   ];
   if (touches === undefined) return { sql, values };
   return { sql, values, expected: touches * writes.length };
@@ -97,10 +116,9 @@ export class PostgresCloudStore implements CloudStore {
   }
 
   async bytes(space: string, key: string): Promise<Uint8Array | undefined> {
-    const [found] = await this.database.query('SELECT bytes FROM cloudItems WHERE path = $1', [
-      pathOf(space, key),
-    ]);
-    return found && ((found.bytes as Buffer | null) ?? new Uint8Array());
+    const found = await this.database.query(PIECES, [pathOf(space, key)]);
+    if (found.length === 0) return undefined;
+    return Buffer.concat(found.map(({ piece }) => (piece as Buffer | null) ?? new Uint8Array()));
   }
 
   async scan(space: string, { prefix = '', after, limit }: CloudScan): Promise<CloudItem[]> {

@@ -17,13 +17,17 @@ export function reasonOf(error: unknown): string {
   return (message || code || String(error)).replace(/\.$/, '');
 }
 
+export function isDeadlock(error: unknown): boolean {
+  return ROLLED_BACK.test((error as { code?: string }).code ?? '');
+}
+
 /** What the layers above make of an error from the driver. A statement that is wrong stays a bug of ours. */
 export function failureOf(error: unknown, address: string): unknown {
+  if (error instanceof StorageFailure) return error;
   const { severity, code = '' } = error as { severity?: string; code?: string };
   const reason = reasonOf(error);
   if (code === LEASE_LOST) return new LeaseLost('Another server has taken this work over.');
-  if (code === VERSION_CHANGED || code === UNIQUE_VIOLATION || ROLLED_BACK.test(code))
-    return new Conflict(reason);
+  if (code === VERSION_CHANGED || code === UNIQUE_VIOLATION || isDeadlock(error)) return new Conflict(reason);
   if (severity !== undefined && !UNAVAILABLE.test(code)) return error;
   const message = `PostgreSQL at ${address} is not available: ${reason}. Nothing that was acknowledged is lost. Try again.`;
   return new StorageFailure(message, { cause: error });

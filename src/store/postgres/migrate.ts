@@ -35,12 +35,15 @@ async function checkSuitable(client: Client, address: string): Promise<void> {
 
 /**
  * Brings the database to the current format in one transaction, and returns the store's id. Servers that
- * start together take turns, and all but the first find nothing to do.
+ * start together take turns, and all but the first find nothing to do. Each calls `enrol` within its turn, so
+ * that no upgrade can come between its look at the format and its becoming a member.
  */
-export async function migrate(client: Client, address: string): Promise<string> {
+export async function migrate(client: Client, address: string, enrol: () => Promise<void>): Promise<string> {
   await checkSuitable(client, address);
+  // The timeout keeps a server that stalls in its turn from shutting all the others out.
   await client.query(
-    `BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(${lockKey('migration')})`,
+    `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '10s';
+    SELECT pg_advisory_xact_lock(${lockKey('migration')})`,
   );
   await client.query('CREATE TABLE IF NOT EXISTS formwork (id TEXT NOT NULL, format INTEGER NOT NULL)');
   const { rows } = await client.query<{ id: string; format: number }>('SELECT id, format FROM formwork');
@@ -55,6 +58,7 @@ export async function migrate(client: Client, address: string): Promise<string> 
     await client.query(`${FORMATS.slice(format).map(inPostgresWords).join('\n')} DELETE FROM formwork`);
     await client.query('INSERT INTO formwork VALUES ($1, $2)', [id, FORMAT_VERSION]);
   }
+  await enrol();
   await client.query('COMMIT');
   return id;
 }

@@ -1,7 +1,7 @@
 import type { Client } from 'pg';
 import { StorageFailure } from '../../model/conflict.ts';
-import { StoreInUse } from '../open.ts';
-import type { Database } from './database.ts';
+import { StoreInUse, UnusableStore } from '../open.ts';
+import { hangUp, type Database } from './database.ts';
 import { failureOf } from './failures.ts';
 import { lockKey, migrate } from './migrate.ts';
 
@@ -51,14 +51,14 @@ export class Session {
     await this.leave();
   }
 
-  private async join(): Promise<void> {
-    const client = await this.database.connect();
+  /** The first time has no time limit, since an upgrade may take long. */
+  private async join(queryTimeoutMs?: number): Promise<void> {
+    const client = await this.database.connect(queryTimeoutMs);
     try {
-      this.storeId = await migrate(client, this.database.address);
-      await this.lock(client);
+      this.storeId = await migrate(client, this.database.address, () => this.lock(client));
       await client.query(`${KEEP_ALIVE}; LISTEN ${this.channel}`);
     } catch (error) {
-      await client.end();
+      await hangUp(client);
       throw error;
     }
     client.on('notification', ({ payload = '' }) => this.listeners.forEach((each) => each.heard(payload)));
@@ -80,11 +80,11 @@ export class Session {
   private async leave(): Promise<void> {
     const { client } = this;
     this.client = undefined;
-    await client?.end();
+    if (client) await hangUp(client);
   }
 
   private lose(error: unknown): void {
-    const failure = error instanceof StoreInUse ? error : failureOf(error, this.database.address);
+    const failure = error instanceof UnusableStore ? error : failureOf(error, this.database.address);
     this.database.lose(new StorageFailure((failure as Error).message, { cause: error }));
   }
 
@@ -92,9 +92,10 @@ export class Session {
     const wasAway = this.client === undefined;
     try {
       const ping = { text: 'SELECT 1', query_timeout: CHECK_TIMEOUT_MS };
-      await (this.client ? this.client.query(ping) : this.join());
+      await (this.client ? this.client.query(ping) : this.join(CHECK_TIMEOUT_MS));
     } catch (error) {
       this.lose(error);
+      this.database.dropConnections();
       return this.leave();
     }
     this.database.recover();

@@ -6,8 +6,8 @@ import { indexable } from './text.ts';
 
 const CHUNKS_PER_QUERY = 20;
 
-function where(filter: object): string {
-  const tests = Object.keys(filter).map((column, at) => `${column} = $${at + 1}`);
+function where(filter: object, equals = (parameter: string): string => parameter): string {
+  const tests = Object.keys(filter).map((column, at) => `${column} = ${equals(`$${at + 1}`)}`);
   return tests.join(' AND ') || 'TRUE';
 }
 
@@ -61,8 +61,13 @@ export class PostgresStore implements Store {
     const { limit, newestFirst, after = newestFirst ? Number.MAX_SAFE_INTEGER : -1 } = request;
     const values = [...valuesOf(filter), after, limit];
     const [afterAt, limitAt] = [`$${values.length - 1}`, `$${values.length}`];
-    const order = newestFirst ? `seq < ${afterAt} ORDER BY seq DESC` : `seq > ${afterAt} ORDER BY seq`;
-    const sql = `SELECT seq, body FROM ${table} WHERE ${where(filter)} AND ${order} LIMIT ${limitAt}`;
+    // Given a plain equality, a plan may walk the whole table by `seq`. This way only the lookup's index has the order.
+    const tests = where(filter, (parameter) => `ANY (ARRAY[${parameter}])`);
+    const order = [...Object.keys(filter), 'seq'].map(
+      (column) => `${column} ${newestFirst ? 'DESC' : 'ASC'}`,
+    );
+    const sql = `SELECT seq, body FROM ${table} WHERE ${tests} AND seq ${newestFirst ? '<' : '>'} ${afterAt}
+      ORDER BY ${order.join(', ')} LIMIT ${limitAt}`;
     return this.database.query(sql, values);
   }
 

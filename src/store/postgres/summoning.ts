@@ -1,4 +1,5 @@
 import type { Message } from '../../model/message.ts';
+import type { Notice } from '../../model/notice.ts';
 import type { Operation } from '../../model/operation.ts';
 import { LOOKUPS, type Store, type Write } from '../../model/store.ts';
 import type { WorkId } from '../../model/work.ts';
@@ -18,7 +19,10 @@ export function workGivenBy(writes: readonly Write[], own: WorkId | undefined): 
   const jobs = writes
     .filter(({ table, remove }) => table === 'jobs' && !remove)
     .map(({ row }): WorkId => `job:${row.id}`);
-  return [...stacks, ...jobs].filter((workId) => workId !== own);
+  const publishers = writes
+    .filter(({ table, remove }) => table === 'notices' && !remove)
+    .map(({ row }): WorkId => `job:${(row as Notice).jobId}`);
+  return [...stacks, ...jobs, ...publishers].filter((workId) => workId !== own);
 }
 
 async function driverOf(store: Store, stackId: string): Promise<WorkId> {

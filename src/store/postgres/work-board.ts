@@ -18,8 +18,11 @@ const OVERDUE = `SELECT id, summoned FROM work
   WHERE summoned > dispatched AND summonedAt < now() - interval '2 seconds' ORDER BY summonedAt LIMIT 200`;
 const TAKE = `INSERT INTO work (id, epoch) VALUES ($1, ${NEXT})
   ON CONFLICT (id) DO UPDATE SET epoch = ${NEXT} RETURNING epoch, summoned`;
-/** The row stays locked until the commit, so the lease cannot be taken between the check and the writes. */
-const FENCE = 'SELECT 1 FROM work WHERE id = $1 AND epoch = $2 FOR SHARE';
+/**
+ * The epoch stays locked until the commit, so the lease cannot be taken between the check and the writes. A lock on
+ * the whole row would deadlock with a request that holds the operation's row and is writing its summons.
+ */
+const FENCE = 'SELECT 1 FROM work WHERE id = $1 AND epoch = $2 FOR KEY SHARE';
 /** Losing one of these in a crash means only that something is looked at twice. */
 const UNSYNCED = "set_config('synchronous_commit', 'off', true) = 'off'";
 
@@ -66,7 +69,7 @@ export class PostgresWorkBoard implements WorkBoard {
   }
 
   async summon(workIds: readonly WorkId[]): Promise<void> {
-    if (workIds.length > 0) await this.context.exit(() => this.commit([], workIds));
+    if (workIds.length > 0) await this.commit([], workIds);
   }
 
   async overdue(): Promise<Summons[]> {
@@ -78,7 +81,7 @@ export class PostgresWorkBoard implements WorkBoard {
   }
 
   async markDispatched({ workId, number }: Summons): Promise<void> {
-    const sql = `UPDATE work SET dispatched = $2 WHERE id = $1 AND dispatched < $2 AND ${UNSYNCED}`;
+    const sql = `UPDATE work SET dispatched = $2 WHERE id = $1 AND dispatched < $2 AND summoned >= $2 AND ${UNSYNCED}`;
     await this.database.query(sql, [workId, number]);
   }
 

@@ -2,9 +2,10 @@ import { CloudControl, paginateListResources } from '@aws-sdk/client-cloudcontro
 import { CloudFormation, paginateDescribeStackEvents } from '@aws-sdk/client-cloudformation';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startFormwork, startTemporal } from '../../../scripts/cluster/services.ts';
-import { gate, template } from '../../support/templates.ts';
+import { gate, parameter, template } from '../../support/templates.ts';
 import { CHAIN_LENGTH, clientOf, Load } from './load.ts';
 import { sql, usePostgres } from './postgres.ts';
+import { wireTo } from './wire.ts';
 
 const PATIENCE = { timeout: 90_000, interval: 200 };
 /** So many that each server is all but sure to be driving some. */
@@ -15,12 +16,17 @@ const postgres = usePostgres();
 async function startCluster(count, ...options) {
   const [database, temporal] = await Promise.all([postgres.newDatabase(), startTemporal()]);
   onTestFinished(() => temporal.service.stop('SIGKILL'));
-  const start = async () => {
-    const server = await startFormwork(['--database', database, '--temporal', temporal.address, ...options]);
+  const start = async (url = database) => {
+    const server = await startFormwork(['--database', url, '--temporal', temporal.address, ...options]);
     onTestFinished(() => server.service.stop('SIGKILL'));
     return server;
   };
-  return { database, temporal, start, servers: await Promise.all(Array.from({ length: count }, start)) };
+  return {
+    database,
+    temporal,
+    start,
+    servers: await Promise.all(Array.from({ length: count }, () => start())),
+  };
 }
 
 async function all(pages, member) {
@@ -85,6 +91,26 @@ test('under load, three servers outlive a pause, a kill, and crashes of PostgreS
   await expectEachDoneOnce(paused, load);
   await vi.waitFor(async () => expect(await sql(database, 'SELECT id FROM work')).toEqual([]), PATIENCE);
   for (const { service } of servers) expect(service.output).not.toContain('Stopped work');
+});
+
+test('a server that is cut off from PostgreSQL alone gives its work up to one that is not', async () => {
+  const { database, start } = await startCluster(0, '--pace', '1000');
+  const wire = await wireTo(database);
+  const cutOff = clientOf(CloudFormation, await start(wire.url));
+  const links = Array.from({ length: 15 }, (_, at) => [
+    `Link${at}`,
+    parameter('x', undefined, at === 0 ? {} : { DependsOn: `Link${at - 1}` }),
+  ]);
+  const StackName = 'app';
+  await cutOff.createStack({ StackName, TemplateBody: JSON.stringify(template(Object.fromEntries(links))) });
+  await vi.waitFor(() => cutOff.describeStackResource({ StackName, LogicalResourceId: 'Link0' }), PATIENCE);
+
+  wire.cut();
+  const other = clientOf(CloudFormation, await start());
+
+  await vi.waitFor(async () => {
+    expect((await other.describeStacks({ StackName })).Stacks[0].StackStatus).toBe('CREATE_COMPLETE');
+  }, PATIENCE);
 });
 
 test("a wait is Temporal's to keep: its timer fires, and its signal arrives, after its server has gone", async () => {

@@ -1,4 +1,4 @@
-import assert from 'node:assert';
+import { MissingRow } from '../model/conflict.ts';
 import type { Deployment, Revision, TemplateText } from '../model/revision.ts';
 import type { Store } from '../model/store.ts';
 import { drawBlueprint } from '../template/blueprint.ts';
@@ -43,13 +43,13 @@ export class Revisions {
 
   async revision(id: string): Promise<Revision> {
     const revision = this.deployments.get(id)?.revision ?? (await this.store.get('revisions', id));
-    assert(revision, `revision ${id} is missing`);
+    if (!revision) throw new MissingRow(`revision ${id} is missing`);
     return revision;
   }
 
   async text(id: string): Promise<TemplateText> {
     const text = await this.store.get('templates', id);
-    assert(text, `the template of revision ${id} is missing`);
+    if (!text) throw new MissingRow(`the template of revision ${id} is missing`);
     return text;
   }
 

@@ -47,12 +47,7 @@ async function isRetry(backend: Backend, input: ExecuteChangeSetInput, caller: C
   throw tokenInUse(token);
 }
 
-export async function executeChangeSet(
-  backend: Backend,
-  input: ExecuteChangeSetInput,
-  caller: Caller,
-): Promise<object> {
-  if (await isRetry(backend, input, caller)) return {};
+async function execute(backend: Backend, input: ExecuteChangeSetInput, caller: Caller): Promise<void> {
   const found = await requireChangeSet(backend, caller, input);
   const { changeSet, stack } = found;
   await checkExecutable(backend, found);
@@ -111,5 +106,19 @@ export async function executeChangeSet(
       ...outdatedDrift,
     ],
   );
+}
+
+export async function executeChangeSet(
+  backend: Backend,
+  input: ExecuteChangeSetInput,
+  caller: Caller,
+): Promise<object> {
+  if (await isRetry(backend, input, caller)) return {};
+  try {
+    await execute(backend, input, caller);
+  } catch (error) {
+    // What stood in its way may be a copy of itself that was accepted meanwhile.
+    if (!(error instanceof ApiError && (await isRetry(backend, input, caller)))) throw error;
+  }
   return {};
 }

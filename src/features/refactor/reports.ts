@@ -1,5 +1,5 @@
 import type { ResourceStatus } from '@aws-sdk/client-cloudformation';
-import assert from 'node:assert';
+import { MissingRow } from '../../model/conflict.ts';
 import type { Instance } from '../../model/instance.ts';
 import type { Operation } from '../../model/operation.ts';
 import type { Placement, Refactor } from '../../model/refactor.ts';
@@ -20,7 +20,7 @@ export async function readPlaced({ store }: Backend, { stacks, placements }: Ref
   }
   return placements.map((placement) => {
     const instance = instances.get(placement.instanceId);
-    assert(instance, `${placement.logicalId} has gone from a stack that a refactor holds`);
+    if (!instance) throw new MissingRow(`${placement.logicalId} has gone from a stack of a refactor`);
     return { instance, placement };
   });
 }

@@ -93,6 +93,8 @@ export async function enqueue(
   const set = await requireActiveSet(backend, input, caller);
   const operationId = input.OperationId ?? backend.entropy.uuid();
   const requestDigest = createHash('sha256').update(action).update(JSON.stringify(input)).digest('hex');
+  // It is read first, or a copy of this request that is accepted in between would be taken for a rival.
+  const isQueued = await isBusy(backend, set);
   const earlier = await store.get('setOperations', operationRowId(set.id, operationId));
   if (earlier?.requestDigest === requestDigest) return { OperationId: operationId };
   if (earlier) {
@@ -100,7 +102,6 @@ export async function enqueue(
     throw new ApiError('OperationIdAlreadyExistsException', message, 409);
   }
   checkPreferences(input.OperationPreferences);
-  const isQueued = await isBusy(backend, set);
   if (isQueued && !set.managedExecution) throw inProgress(set);
   if (isQueued && (await store.count('setOperations', { unfinishedIn: set.id })) >= MOST_QUEUED)
     throw new ApiError('LimitExceededException', `A StackSet can have ${MOST_QUEUED} queued operations.`);

@@ -1,6 +1,6 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { Clock } from '../../model/clock.ts';
-import { Conflict, StorageFailure } from '../../model/conflict.ts';
+import { Conflict, MissingRow, StorageFailure } from '../../model/conflict.ts';
 import type { Store } from '../../model/store.ts';
 import { STORAGE_RETRY_MS } from '../driver.ts';
 import { Advance, type JobHandler, type Next } from './advance.ts';
@@ -83,7 +83,7 @@ export class JobDriver {
   }
 
   /** Nothing, if the job is over. */
-  private async attempt(): Promise<Next | undefined> {
+  private async attempt(isRepeat = false): Promise<Next | undefined> {
     const { store, clock } = this.ports;
     try {
       const job = await store.get('jobs', this.id);
@@ -100,6 +100,7 @@ export class JobDriver {
       this.endedStacks = undefined;
       if (error instanceof StorageFailure) return { at: clock.now() + STORAGE_RETRY_MS };
       if (error instanceof Conflict) return { again: true };
+      if (error instanceof MissingRow && !isRepeat) return this.attempt(true);
       throw error;
     }
   }

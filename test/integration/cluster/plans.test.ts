@@ -78,7 +78,9 @@ test('no read walks a large table', async () => {
   await client.query(SESSION_SETTINGS);
   const pages = new Map();
   for (const [text, values = []] of reads) {
-    const given = values.map((value) => (value === null ? 'NULL' : client.escapeLiteral(String(value))));
+    const given = values.map((value) =>
+      typeof value === 'string' ? client.escapeLiteral(value) : JSON.stringify(value),
+    );
     const execute = `EXECUTE one${given.length > 0 ? `(${given.join()})` : ''}`;
     const results = await client.query(
       `PREPARE one AS ${text}; EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) ${execute}; DEALLOCATE one`,

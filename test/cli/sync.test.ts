@@ -146,6 +146,47 @@ describe('a held commit', () => {
   });
 });
 
+describe('a stack that someone else has deployed to', () => {
+  async function overtaken(resources) {
+    const repo = await repository();
+    repo.commit({ 'deploy.yaml': DEPLOYMENT, ...app({ Setting: parameter('branch') }) });
+    await repo.sync();
+    await repo.deploy(template(resources));
+    return repo;
+  }
+
+  test('is not called in sync, and is put back only once that is approved', async () => {
+    const { commit, sync, updates } = await overtaken({ Setting: parameter('hotfix') });
+
+    expect(await sync()).toMatchObject({ status: 2, out: expect.stringContaining('changed outside sync') });
+    commit({ 'one.md': 'Words' });
+    commit({ 'two.md': 'Words' });
+    const { result, changeSetName } = JSON.parse((await sync('--format', 'json')).out);
+    expect([result, await updates()]).toEqual(['held', 1]);
+
+    expect(await sync('--approve', changeSetName)).toMatchObject({ status: 0 });
+    expect(await sync()).toMatchObject({
+      status: 0,
+      out: expect.stringMatching(/^The stack app is in sync/),
+    });
+    expect(await updates()).toBe(2);
+  });
+
+  test('is in sync again once the branch has caught up, or the stack is put back', async () => {
+    const { commit, sync, deploy, changeSets } = await overtaken({ Setting: parameter('hotfix') });
+    await sync();
+
+    commit(app({ Setting: parameter('hotfix') }));
+    expect(await sync()).toMatchObject({ status: 0, out: expect.stringContaining('changes nothing') });
+    await deploy(template({ Setting: parameter('other') }));
+    expect(await sync()).toMatchObject({ status: 2 });
+    await deploy(template({ Setting: parameter('hotfix') }));
+
+    expect(await sync()).toMatchObject({ status: 0 });
+    expect(await changeSets()).toEqual([]);
+  });
+});
+
 test('holds a commit that will fail, and one that cannot be foreseen', async () => {
   const { commit, sync, updates, client } = await repository();
   commit({ 'deploy.yaml': DEPLOYMENT, ...app({ Setting: parameter('a', '/name') }) });

@@ -21,8 +21,8 @@ export interface Proposal {
 export interface Settled {
   readonly commit: string;
   readonly result: 'deployed' | 'failed' | 'passed-over';
-  /** Set where the stack is known to be as these files say. */
-  readonly match?: { readonly stackId: string; readonly contents: Contents };
+  /** The files that were deployed. The stack is as they say for as long as it has this stamp. */
+  readonly match?: { readonly stackId: string; readonly contents: Contents; readonly stamp?: string };
   readonly reasons?: readonly string[];
 }
 

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join, posix } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { checkStackName } from '../../features/stacks/new-stack.ts';
 import { connect, type Client } from '../client/connect.ts';
 import type { ClientOptions } from '../client/options.ts';
 import type { SubmissionOptions } from '../daily/change-set.ts';
@@ -115,6 +116,7 @@ async function keepSyncing(session: Session, options: SyncOptions, intervalMs: n
 export async function sync(address: string, options: SyncOptions): Promise<number> {
   const remote = new Remote(address);
   const intervalMs = intervalOf(options);
+  if (!options.stack.startsWith('arn:')) checkStackName(options.stack);
   checkBranch(options.branch);
   checkInside(options.deploymentFile);
   const client = await connect(options);

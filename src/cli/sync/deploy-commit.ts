@@ -15,10 +15,12 @@ import { CommitFiles } from './commit-files.ts';
 import { readDeploymentFile } from './deployment-file.ts';
 import { short } from './mirror.ts';
 import { objectionsTo } from './objections.ts';
-import { carryOut, reasonsIn, settle } from './proposal.ts';
+import { carryOut, reasonsIn, settleDeployed, settleFailed } from './proposal.ts';
 import { BadCommit, type Session } from './session.ts';
+import { stampOf } from './stamp.ts';
 
 const LONGEST_DESCRIPTION = 1024;
+const UNDOES_ANOTHER = 'The stack was changed outside sync, and this would undo that.';
 
 interface Reviewed {
   readonly commit: string;
@@ -69,15 +71,12 @@ function descriptionOf(commit: string, objections: readonly string[]): string {
 async function checkStillAsPlanned({ client }: Session, { existing, isNewStack }: Reviewed): Promise<void> {
   if (isNewStack || !existing) return;
   const now = await findStack(client, existing.StackId ?? '');
-  if (
-    now?.StackStatus === existing.StackStatus &&
-    +(now?.LastUpdatedTime ?? 0) === +(existing.LastUpdatedTime ?? 0)
-  )
-    return;
+  if (now && now.StackStatus === existing.StackStatus && stampOf(now) === stampOf(existing)) return;
   throw new Error(`The stack ${existing.StackName} changed while the commit was being planned.`);
 }
 
-async function propose(session: Session, reviewed: Reviewed): Promise<void> {
+/** `known` are the objections that do not come from the plan. */
+async function propose(session: Session, reviewed: Reviewed, known: readonly string[]): Promise<void> {
   const { client, terminal, bookmark, options } = session;
   const { commit, files, existing, isNewStack, plan, request } = reviewed;
   const { settled } = bookmark.position;
@@ -92,7 +91,7 @@ async function propose(session: Session, reviewed: Reviewed): Promise<void> {
   };
   bookmark.save({ settled, proposal: intended });
 
-  const Description = descriptionOf(commit, objectionsTo(plan, isNewStack));
+  const Description = descriptionOf(commit, [...known, ...objectionsTo(plan, isNewStack)]);
   const submitted = await submit(client, { ...request, Description }, ownsStack).catch((error: Error) => {
     throw /^(ValidationError|InsufficientCapabilities)/.test(error.name)
       ? new BadCommit(error.message)
@@ -103,14 +102,15 @@ async function propose(session: Session, reviewed: Reviewed): Promise<void> {
     ...intended,
     id,
     stackId,
-    objections: objectionsTo(plan, isNewStack, changes),
+    objections: [...known, ...objectionsTo(plan, isNewStack, changes)],
   };
   if (!isEmpty)
     terminal.say(renderText(plan, { colour: wantsColour(terminal.stream), stackName: options.stack }));
   if (isEmpty || failures.length > 0) {
     await withdraw(client, submitted);
-    if (isEmpty) terminal.say('It changes nothing in the stack.');
-    return settle(session, proposal, isEmpty ? undefined : reasonsIn(failures));
+    if (!isEmpty) return settleFailed(session, proposal, reasonsIn(failures));
+    terminal.say('It changes nothing in the stack.');
+    return settleDeployed(session, proposal, existing);
   }
   await checkStillAsPlanned(session, reviewed);
   bookmark.save({ settled, proposal });
@@ -125,13 +125,15 @@ export async function deployCommit(session: Session, commit: string, isLast: boo
   if (existing) checkDeployable(existing);
   const files = new CommitFiles(mirror, commit);
   const match = settled?.match?.stackId === existing?.StackId ? settled?.match : undefined;
-  if (match && (await blamingCommit(() => files.has(match.contents)))) {
-    terminal.say(`Commit ${short(commit)} has the files that are deployed.`);
+  const isNothingNew = match !== undefined && (await blamingCommit(() => files.has(match.contents)));
+  const isAsLeft = existing !== undefined && match?.stamp === stampOf(existing);
+  if (isNothingNew && (isAsLeft || !isLast)) {
+    if (isAsLeft) terminal.say(`Commit ${short(commit)} has the files that are deployed.`);
     return bookmark.save({ settled: { commit, result: 'deployed', match } });
   }
   const reviewed = await review(session, commit, files, existing);
   const objections = objectionsTo(reviewed.plan, reviewed.isNewStack);
   if (!isLast && objections.length > 0) throw new BadCommit(objections.join('\n'));
   terminal.say(['', terminal.palette.bold(plain(`Commit ${short(commit)}: ${mirror.subjectOf(commit)}`))]);
-  await propose(session, reviewed);
+  await propose(session, reviewed, isNothingNew ? [UNDOES_ANOTHER] : []);
 }

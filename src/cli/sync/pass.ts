@@ -4,6 +4,7 @@ import { deployCommit } from './deploy-commit.ts';
 import { short } from './mirror.ts';
 import { catchUp } from './proposal.ts';
 import { BadCommit, type Session, type Standing } from './session.ts';
+import { stampOf } from './stamp.ts';
 
 async function commitsToDeploy(session: Session, tip: string, retry: boolean): Promise<string[]> {
   const { client, terminal, mirror, bookmark, options } = session;
@@ -11,8 +12,9 @@ async function commitsToDeploy(session: Session, tip: string, retry: boolean): P
   if (proposal) return [];
   if (!settled) return [tip];
   const { commit, result, match } = settled;
-  const isStackGone = match && match.stackId !== (await findStack(client, options.stack))?.StackId;
-  if (isStackGone) return [tip];
+  const stack = match && (await findStack(client, options.stack));
+  if (match && match.stackId !== stack?.StackId) return [tip];
+  if (commit === tip && stack && match?.stamp !== stampOf(stack)) return [tip];
   // A branch may be set back to a commit that was passed over.
   if (commit === tip) return result === 'passed-over' || (retry && result === 'failed') ? [tip] : [];
   const later = mirror.commitsAfter(commit, tip);

@@ -1,4 +1,4 @@
-import type { DescribeChangeSetOutput } from '@aws-sdk/client-cloudformation';
+import type { DescribeChangeSetOutput, Stack } from '@aws-sdk/client-cloudformation';
 import type { Client } from '../client/connect.ts';
 import { findStack, isRefusal, requireStack } from '../client/stacks.ts';
 import { execute, withdraw } from '../daily/change-set.ts';
@@ -8,6 +8,7 @@ import type { Failure } from '../../features/stacks/failures.ts';
 import type { Proposal } from './bookmark.ts';
 import { short } from './mirror.ts';
 import type { Session } from './session.ts';
+import { stampOf } from './stamp.ts';
 
 export function reasonsIn(failures: readonly Failure[]): string[] {
   return failures.map(({ logicalId, reason }) => (logicalId ? `${logicalId}: ${reason}` : reason));
@@ -27,13 +28,19 @@ export async function findChangeSet(
   }
 }
 
-export function settle({ bookmark }: Session, proposal: Proposal, failure?: readonly string[]): void {
+export function settleFailed({ bookmark }: Session, { commit }: Proposal, reasons: readonly string[]): void {
+  bookmark.save({ settled: { commit, result: 'failed', reasons } });
+}
+
+/** `stack` is the stack at a time when it was as the proposal says, if that is known. */
+export function settleDeployed({ bookmark }: Session, proposal: Proposal, stack: Stack | undefined): void {
   const { commit, stackId = '', contents } = proposal;
-  bookmark.save({
-    settled: failure
-      ? { commit, result: 'failed', reasons: failure }
-      : { commit, result: 'deployed', match: { stackId, contents } },
-  });
+  const match = { stackId, contents, stamp: stack && stampOf(stack) };
+  bookmark.save({ settled: { commit, result: 'deployed', match } });
+}
+
+function unlessOvertaken(stack: Stack | undefined, changeSetId: string): Stack | undefined {
+  return stack?.ChangeSetId === changeSetId ? stack : undefined;
 }
 
 export async function carryOut(session: Session, proposal: Proposal): Promise<void> {
@@ -43,7 +50,8 @@ export async function carryOut(session: Session, proposal: Proposal): Promise<vo
   const ending = await execute(client, { id, stackId }, terminal);
   const goal = isNew ? 'CREATE_COMPLETE' : 'UPDATE_COMPLETE';
   const { result, failures = [] } = await conclude(client, ending, goal, terminal);
-  settle(session, proposal, result === 'succeeded' ? undefined : reasonsIn(failures));
+  if (result !== 'succeeded') return settleFailed(session, proposal, reasonsIn(failures));
+  settleDeployed(session, proposal, unlessOvertaken(ending.stack, id));
 }
 
 async function whenEnded(
@@ -78,10 +86,11 @@ export async function catchUp(session: Session, tip: string): Promise<void> {
     const ending = hasFailed ? 'failed' : 'was deployed';
     terminal.say(`Commit ${short(proposal.commit)} ${ending}, through the change set ${proposal.name}.`);
     const failure = [`Its deployment failed. To see why: formwork events ${found?.StackName}`];
-    return settle(session, { ...proposal, stackId }, hasFailed ? failure : undefined);
+    if (hasFailed) return settleFailed(session, proposal, failure);
+    return settleDeployed(session, { ...proposal, stackId }, unlessOvertaken(stack, id));
   }
   if (status === 'AVAILABLE' && proposal.objections.length > 0 && proposal.commit === tip) return;
   if (found) await withdraw(client, { id, stackId, ownsStack: proposal.ownsStack });
-  // A reviewer may have executed it in the last moment, so the stack's files are no longer known.
-  bookmark.save({ settled: settled && { ...settled, match: undefined } });
+  // Had a reviewer executed it in the last moment, the stack's stamp would show that.
+  bookmark.save({ settled });
 }

@@ -3,6 +3,8 @@ import type { Entropy } from '../../model/entropy.ts';
 import { CallError, errorName, failureCode, httpStatus, type CallOptions } from './aws.ts';
 
 export const MOST_ATTEMPTS = 10;
+/** An emulator answers an operation that it lacks with an error page, and a scan would wait out every attempt. */
+const MOST_READS_OF_AN_ERROR_PAGE = 4;
 const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 5000;
 
@@ -35,7 +37,7 @@ export function isInDoubt(error: unknown): boolean {
 export async function withBackOff<Answer>(
   { clock, entropy }: { readonly clock: Clock; readonly entropy: Entropy },
   attempt: () => Promise<Answer>,
-  { once = false }: CallOptions = {},
+  { once = false, isRead = false }: CallOptions & { readonly isRead?: boolean } = {},
 ): Promise<Answer> {
   let mayHaveActed = false;
   for (let made = 1; ; made++) {
@@ -45,7 +47,9 @@ export async function withBackOff<Answer>(
       if (mayHaveActed && error instanceof Error) metByRepeats.add(error);
       mayHaveActed = isInDoubt(error);
       const mayRepeat = once ? failureCode(error) === 'Throttling' : isTransient(error);
-      if (!mayRepeat || made === MOST_ATTEMPTS) throw error;
+      const isErrorPage = errorName(error) === 'UnreadableReply' && httpStatus(error) === 500;
+      const most = isRead && isErrorPage ? MOST_READS_OF_AN_ERROR_PAGE : MOST_ATTEMPTS;
+      if (!mayRepeat || made >= most) throw error;
     }
     const span = Math.min(FIRST_PAUSE_MS * 2 ** (made - 1), LONGEST_PAUSE_MS);
     const wakeAt = clock.now() + (span * (1 + entropy.random())) / 2;

@@ -153,7 +153,8 @@ export class Connection {
     };
     // Functions that run for minutes have a gate of their own, or they would hold up Lambda's other calls.
     const gate = kept(this.gates, `${service} ${region} ${isInvocation}`, () => new Gate(CALLS_AT_ONCE));
-    return withBackOff(this.options, () => gate.pass(attempt), options);
+    const isRead = /^(Describe|Get|List)/.test(operation);
+    return withBackOff(this.options, () => gate.pass(attempt), { ...options, isRead });
   }
 }
 

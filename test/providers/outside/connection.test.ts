@@ -100,9 +100,13 @@ test('a lost connection is tried again, and is in the end a failure and not a bu
 });
 
 test("an emulator's error page is reported as an operation that it may lack", async () => {
-  const { aws } = connected(() => ({ status: 500, body: '<!doctype html>' }));
+  const { aws, made } = connected(() => ({ status: 500, body: '<!doctype html>' }));
   const failed = await aws.cloudcontrol('ListResources', { TypeName: 'A::B::C' }).catch(failureOf);
   expect(failed.message).toMatch(/cloudcontrol:ListResources.*may lack that operation.*direct providers/);
+  expect(made()).toHaveLength(4);
+
+  await aws.cloudcontrol('DeleteResource', { TypeName: 'A::B::C', Identifier: 'a' }).catch(failureOf);
+  expect(made()).toHaveLength(4 + MOST_ATTEMPTS);
 });
 
 test('calls to one service wait their turn, and do not hold up another service', async () => {

@@ -10,7 +10,7 @@ interface Block {
   readonly height: number;
 }
 
-const GAP = { across: 64, down: 18, betweenBlocks: 24 };
+const GAP = { across: 64, down: 18, betweenBlocks: 24, afterLinked: 96 };
 const GROUP_PADDING = 16;
 /** Dagre takes seconds beyond these, and draws a column too tall to read. */
 const MOST_FOR_DAGRE = { nodes: 60, edges: 150 };
@@ -98,7 +98,9 @@ function onShelves(blocks: readonly Block[]): Block {
     .flatMap((block) => {
       if (left > 0 && left + block.width > widest) [left, top, shelfHeight] = [0, top + shelfHeight + gap, 0];
       const moved = block.boxes.map((box) => ({ ...box, x: box.x + left, y: box.y + top }));
-      [left, shelfHeight] = [left + block.width + gap, Math.max(shelfHeight, block.height)];
+      // Wider than a link, or a neighbour would seem to belong to the block.
+      const margin = block.boxes.length > 1 ? GAP.afterLinked : gap;
+      [left, shelfHeight] = [left + block.width + margin, Math.max(shelfHeight, block.height)];
       return moved;
     });
   return blockOf(boxes);

@@ -2,6 +2,7 @@ import { chmodSync, readFileSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
 import { startFormwork, startPostgres, startTemporal, type Started } from '../cluster/services.ts';
 import { Client } from './client.ts';
+import { reportSize } from './cluster-size.ts';
 import { concurrently, report, timed, type Ratio } from './measure.ts';
 import { withFolder, withFormwork } from './servers.ts';
 import { chain, wide } from './templates.ts';
@@ -77,6 +78,7 @@ async function measure(folder: string, running: Started[]): Promise<Ratio[]> {
   const lone = keep(await startFormwork(database));
   const alone = await throughput([new Client(lone.address)], { Formwork: [lone], PostgreSQL: [postgres] });
   await lone.service.stop();
+  await reportSize(postgres.address);
 
   const temporal = keep(await startTemporal());
   const start = async (...options: string[]): Promise<Started> =>

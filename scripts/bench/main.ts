@@ -1,6 +1,7 @@
 /** Usage: `npm run bench`, or `npm run bench -- server plan` for some parts. The peer, moto, must be on the PATH. */
 import { execFileSync } from 'node:child_process';
 import { benchCluster } from './cluster.ts';
+import { benchConsole } from './console.ts';
 import { benchRehearse } from './rehearse.ts';
 import { benchScaling } from './scaling.ts';
 import { benchServer } from './server.ts';
@@ -17,6 +18,7 @@ const PARTS = new Map([
   ['scaling', benchScaling],
   ['stack-sets', benchStackSets],
   ['cluster', benchCluster],
+  ['console', benchConsole],
   ['rehearse', benchRehearse],
   ['plan', benchPlan],
 ]);

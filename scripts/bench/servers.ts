@@ -10,6 +10,7 @@ import { Client } from './client.ts';
 export const CLI = process.env.FORMWORK_CLI ?? 'dist/cli.js';
 
 export interface Server {
+  readonly url: string;
   readonly client: Client;
   /** From launch to the first answer. */
   readonly startMs: number;
@@ -54,7 +55,8 @@ export async function withServer<T>(launcher: Launcher, use: (server: Server) =>
   const child = spawn(command, args, { stdio: 'ignore' });
   await once(child, 'spawn');
   const exited = once(child, 'exit');
-  const client = new Client(`http://127.0.0.1:${port}`);
+  const url = `http://127.0.0.1:${port}`;
+  const client = new Client(url);
   const answers = (): Promise<boolean> => client.call('ListExports').then(Boolean, () => false);
   const residentMiB = (): number =>
     Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)])) / 1024;
@@ -65,6 +67,7 @@ export async function withServer<T>(launcher: Launcher, use: (server: Server) =>
       await pause(2);
     }
     return await use({
+      url,
       client,
       startMs: performance.now() - start,
       residentMiB,

@@ -45,7 +45,7 @@ async function stateOf(world) {
     stacks: stacks.sort(),
     values: Object.values(await world.inventory())
       .map(({ Value }) => JSON.stringify(Value) ?? '')
-      .sort(),
+      .sort((one, other) => one.localeCompare(other)),
     exports: (await store.find('exports', {})).map(({ name, stackName, importers }) => [
       name,
       stackName,

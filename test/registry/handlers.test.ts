@@ -38,7 +38,10 @@ async function handledBy(answer, schema) {
 }
 
 test("a handler gets AWS's request, with its configuration and its secrets resolved", async () => {
-  const schema = widgetSchema({ typeConfiguration: { properties: { Key: { type: 'string' } } } });
+  const schema = widgetSchema({
+    properties: { ...widgetSchema().properties, Tags: { type: 'object' } },
+    typeConfiguration: { properties: { Key: { type: 'string' } } },
+  });
   const world = await handledBy(() => SUCCESS, schema);
   await world.call('ssm', 'PutParameter', { Name: '/key', Type: 'SecureString', Value: 'hunter22' });
   await world.api.SetTypeConfiguration({

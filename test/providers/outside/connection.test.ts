@@ -149,11 +149,13 @@ function withProfiles(text) {
 
 test("with a URL, a profile's keys are used", async () => {
   withProfiles('[profile shop]\naws_access_key_id = SHOP\naws_secret_access_key = s\n');
-  expect(await ownCredentials(ENDPOINT)).toMatchObject({ accessKeyId: 'SHOP' });
+  expect(await ownCredentials({ endpoint: ENDPOINT })).toMatchObject({ accessKeyId: 'SHOP' });
 });
 
 test('with a URL, a profile that leads to a credential source is refused', async () => {
   // This source reads only the environment, so nothing is called even if the refusal is lost.
   withProfiles('[profile shop]\nsource_profile = base\n[profile base]\ncredential_source = Environment\n');
-  await expect(ownCredentials(ENDPOINT)).rejects.toThrow(/base has credential_source.*AWS_ACCESS_KEY_ID/);
+  await expect(ownCredentials({ endpoint: ENDPOINT })).rejects.toThrow(
+    /base has credential_source.*AWS_ACCESS_KEY_ID/,
+  );
 });

@@ -15,7 +15,7 @@ if (!/^dist[\w-]*$/.test(outdir))
 
 /** These commands are one file each, since loading thirty chunks takes longer than most plans do. */
 const PLAN = { plan: 'src/cli/plan/run-plan.ts' };
-const SERVE = { serve: 'src/cli/serve.ts' };
+const SERVE = { serve: 'src/cli/server/serve.ts' };
 /** What few plans need, and is costly to load. */
 const BESIDE_PLAN = {
   'plan-deployed': 'src/cli/plan/input/deployed.ts',

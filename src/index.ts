@@ -1,4 +1,4 @@
-export { startServer, type Server, type ServerOptions } from './cli/server.ts';
+export { startServer, type Server, type ServerOptions } from './cli/server/start.ts';
 export { plan, type PlanOptions } from './cli/plan/library.ts';
 export type {
   Plan,

@@ -3,7 +3,7 @@ import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { wholeNumber } from '../../src/cli/arguments.ts';
+import { wholeNumber } from '../../src/cli/commands/arguments.ts';
 import { freePort } from './process.ts';
 import { startFormwork, startPostgres, startTemporal, type Started } from './services.ts';
 

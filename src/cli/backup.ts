@@ -8,7 +8,7 @@ import { examine } from '../store/damage.ts';
 import type { Log } from '../store/log.ts';
 import { openLog, STORE_FILE, StoreInUse } from '../store/open.ts';
 import { defaultDataFolder } from './data-folder.ts';
-import { serverOn } from './running-server.ts';
+import { serverOn } from './server/running-server.ts';
 
 async function askServer(source: string, file: string): Promise<void> {
   const server = serverOn(source);

@@ -5,9 +5,9 @@ import { addDaily } from './commands/daily.ts';
 import { addEstate } from './commands/estate.ts';
 import { addPlanning } from './commands/planning.ts';
 import { addServe } from './commands/serve.ts';
-import { addGraph } from './graph/command.ts';
-import { addLint } from './lint/command.ts';
-import { plain } from './plan/output/plain.ts';
+import { addGraph } from './commands/graph.ts';
+import { addLint } from './commands/lint.ts';
+import { plain } from './output/plain.ts';
 
 const program = new Command('formwork').description(manifest.description).version(manifest.version);
 

@@ -8,7 +8,7 @@ import { SSM } from '@aws-sdk/client-ssm';
 import { STS } from '@aws-sdk/client-sts';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readKeysFile } from '../../src/api/access/keys-file.ts';
-import { checkOptions } from '../../src/cli/server-options.ts';
+import { checkOptions } from '../../src/cli/server/options.ts';
 import { temporaryFolder } from '../support/folder.ts';
 import { keysFile, READER, serve, WRITER } from '../support/server.ts';
 import { gate, parameter, template } from '../support/templates.ts';

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { connect } from '../../src/cli/client/connect.ts';
 import { findStack } from '../../src/cli/client/stacks.ts';
 import { chooseTarget } from '../../src/cli/client/target.ts';
-import { startServer } from '../../src/cli/server.ts';
+import { startServer } from '../../src/cli/server/start.ts';
 
 const PROFILES = {
   work: { region: 'eu-west-1', aws_access_key_id: 'WORK', aws_secret_access_key: 'w' },

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { expect, test, vi } from 'vitest';
-import { addGraph } from '../../src/cli/graph/command.ts';
+import { addGraph } from '../../src/cli/commands/graph.ts';
 import { diagramOf } from '../../src/template/diagram.ts';
 import { locatorOf, parseDocument } from '../../src/template/document.ts';
 import { temporaryFolder } from '../support/folder.ts';

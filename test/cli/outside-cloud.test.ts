@@ -2,9 +2,9 @@ import { CloudFormation } from '@aws-sdk/client-cloudformation';
 import { S3 } from '@aws-sdk/client-s3';
 import { SSM } from '@aws-sdk/client-ssm';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { openOutside } from '../../src/cli/outside.ts';
-import { providerFor } from '../../src/cli/providers.ts';
-import { checkOptions } from '../../src/cli/server-options.ts';
+import { checkOptions } from '../../src/cli/server/options.ts';
+import { openOutside } from '../../src/cli/server/outside.ts';
+import { providerFor } from '../../src/cli/server/providers.ts';
 import { temporaryFolder } from '../support/folder.ts';
 import { serve } from '../support/server.ts';
 

@@ -5,7 +5,7 @@ import { connect } from '../../src/cli/client/connect.ts';
 import { loadInputs } from '../../src/cli/plan/input/load.ts';
 import { readParametersFile } from '../../src/cli/plan/input/parameters.ts';
 import { planOf } from '../../src/cli/plan/library.ts';
-import { startServer } from '../../src/cli/server.ts';
+import { startServer } from '../../src/cli/server/start.ts';
 import { brief, folderWith, namedAfter, planResources, planTemplates, resource } from '../plan/planning.ts';
 import { parametersOf } from '../support/simulate.ts';
 import { getAtt, nestedStack, parameter, queue, ref, template } from '../support/templates.ts';

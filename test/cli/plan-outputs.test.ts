@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { renderJson } from '../../src/cli/output/json.ts';
 import { judge } from '../../src/cli/plan/gate.ts';
-import { renderJson } from '../../src/cli/plan/output/json.ts';
 import { renderMarkdown } from '../../src/cli/plan/output/markdown.ts';
 import { renderSarif } from '../../src/cli/plan/output/sarif.ts';
 import { renderText } from '../../src/cli/plan/output/text.ts';

@@ -5,7 +5,7 @@ import { onTestFinished, vi } from 'vitest';
 import { connect } from '../../src/cli/client/connect.ts';
 import { addDaily } from '../../src/cli/commands/daily.ts';
 import { addEstate } from '../../src/cli/commands/estate.ts';
-import { startServer } from '../../src/cli/server.ts';
+import { startServer } from '../../src/cli/server/start.ts';
 import { temporaryFolder } from '../support/folder.ts';
 
 /** Runs a command line in this process, with no terminal, as `main.ts` would. */

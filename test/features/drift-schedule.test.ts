@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { startServer } from '../../src/cli/server.ts';
+import { startServer } from '../../src/cli/server/start.ts';
 import { startDriftSchedule } from '../../src/features/drift/schedule.ts';
 import { webhookAt } from '../../src/providers/webhook.ts';
 import { serve } from '../support/server.ts';

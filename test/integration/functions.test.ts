@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { CloudFormation } from '@aws-sdk/client-cloudformation';
 import { SSM } from '@aws-sdk/client-ssm';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { startServer } from '../../src/cli/server.ts';
+import { startServer } from '../../src/cli/server/start.ts';
 import { lambda, runFunctions } from '../support/functions.ts';
 import { getAtt, ref, template } from '../support/templates.ts';
 import { zip } from '../support/zip.ts';

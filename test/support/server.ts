@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CloudFormation } from '@aws-sdk/client-cloudformation';
 import { onTestFinished } from 'vitest';
-import { startServer } from '../../src/cli/server.ts';
+import { startServer } from '../../src/cli/server/start.ts';
 import { temporaryFolder } from './folder.ts';
 
 export const WRITER = { accessKeyId: 'WRITERKEY', secretAccessKey: 'writer/secret+1' };

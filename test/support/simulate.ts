@@ -1,7 +1,7 @@
 import { cloudFormationService } from '../../src/api/cloudformation.ts';
 import { s3Endpoint } from '../../src/api/s3/endpoint.ts';
 import { awsCatalog } from '../../src/catalog/catalog.ts';
-import { assemble } from '../../src/cli/assemble.ts';
+import { assemble } from '../../src/cli/server/assemble.ts';
 import { brokenInvariants } from '../../src/engine/invariants.ts';
 import { createSimulatedCloud } from '../../src/providers/simulated/cloud.ts';
 import { openMemoryLog } from '../../src/store/open.ts';

@@ -2,8 +2,8 @@ import type { ListResourceScanResourcesInput, ScannedResource } from '@aws-sdk/c
 import type { Client } from '../client/connect.ts';
 import { allPages, whereIs } from '../client/stacks.ts';
 import { pause } from '../daily/progress.ts';
-import type { Terminal } from '../daily/terminal.ts';
-import { plain } from '../plan/output/plain.ts';
+import { plain } from '../output/plain.ts';
+import type { Terminal } from '../output/terminal.ts';
 import type { Choice } from './options.ts';
 
 const ASKED_ABOUT_AT_ONCE = 100;

@@ -8,7 +8,7 @@ import { findStack, listResources } from '../client/stacks.ts';
 import { execute, requestFor, submit, withdraw } from '../daily/change-set.ts';
 import { conclude, stateOf, type Outcome } from '../daily/outcome.ts';
 import { failureLines } from '../daily/root-cause.ts';
-import type { Terminal } from '../daily/terminal.ts';
+import type { Terminal } from '../output/terminal.ts';
 import { pathsFor } from './files.ts';
 import type { AdoptOptions } from './options.ts';
 

@@ -1,6 +1,6 @@
 import type { ClientOptions } from '../client/options.ts';
 import type { SubmissionOptions } from '../daily/change-set.ts';
-import type { FormatOptions } from '../daily/terminal.ts';
+import type { FormatOptions } from '../output/terminal.ts';
 import type { InputOptions } from '../plan/input/options.ts';
 
 export interface Choice {

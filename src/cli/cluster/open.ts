@@ -4,7 +4,7 @@ import { loadPackages } from '../../providers/temporal/packages.ts';
 import { Cluster } from '../../runtime/cluster/cluster.ts';
 import type { RuntimePorts } from '../../runtime/runtime.ts';
 import { PostgresStorage } from '../../store/postgres/storage.ts';
-import type { Footing } from '../footing.ts';
+import type { Footing } from '../server/footing.ts';
 import type { ClusterOptions } from './options.ts';
 
 /** A store in PostgreSQL and, with Temporal, a place in a cluster. */

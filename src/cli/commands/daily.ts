@@ -1,4 +1,4 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { addClientOptions } from '../client/options.ts';
 import type { DeployOptions } from '../daily/deploy.ts';
 import type { DestroyOptions } from '../daily/destroy.ts';
@@ -7,29 +7,11 @@ import type { DeleteOrphanOptions } from '../daily/orphans.ts';
 import type { ReimportOptions } from '../daily/reimport.ts';
 import { addInputOptions, addParameterOptions } from '../plan/input/options.ts';
 import type { RehearseCommandOptions } from '../rehearse/command.ts';
+import { withReport, withSubmission } from './shared-options.ts';
 
 type ReportOptions = Omit<EventsOptions, 'follow' | 'all'>;
 
 const ASKING = '0 done, 1 bad input or a refused request, 2 not confirmed, 3 the operation failed';
-
-/** Adds what every command here ends with. */
-export function withReport(command: Command, examples: readonly string[], statuses: string): Command {
-  const shown = examples.map((example) => `  formwork ${example}`).join('\n');
-  return command
-    .addOption(new Option('--format <format>', 'how to report').choices(['text', 'json']).default('text'))
-    .addHelpText(
-      'after',
-      `\nExample${examples.length > 1 ? 's' : ''}:\n${shown}\n\nExit status: ${statuses}.`,
-    );
-}
-
-export function withSubmission(command: Command): Command {
-  return command
-    .requiredOption('--stack <name>', 'the stack; it is created if need be')
-    .option('--bucket <name>', 'where large and nested templates are uploaded; needed only with --aws')
-    .option('--capabilities <names...>', 'acknowledge only these (default: all)')
-    .option('--role-arn <arn>', 'the role that CloudFormation assumes');
-}
 
 function addRehearse(program: Command): void {
   const command = program

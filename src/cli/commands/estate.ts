@@ -3,7 +3,7 @@ import type { AdoptOptions } from '../adopt/options.ts';
 import { addClientOptions } from '../client/options.ts';
 import { addParameterOptions } from '../plan/input/options.ts';
 import type { SyncOptions } from '../sync/command.ts';
-import { withReport, withSubmission } from './daily.ts';
+import { withReport, withSubmission } from './shared-options.ts';
 
 function addSync(program: Command): void {
   const command = program

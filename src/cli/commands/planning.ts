@@ -1,8 +1,7 @@
 import { Option, type Command } from 'commander';
-import { addInputOptions, addParameterOptions } from '../plan/input/options.ts';
+import { addInputOptions, addParameterOptions, TYPES_OPTION } from '../plan/input/options.ts';
 import type { PlanCommandOptions } from '../plan/run-plan.ts';
 import type { ProtectOptions } from '../plan/run-protect.ts';
-import { TYPES_OPTION } from '../types-option.ts';
 
 const PLAN_HELP = `
 Exit status: 2 if the plan reaches --fail-on, 1 if the input cannot be used, otherwise 0.

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
-import { wholeNumber } from '../arguments.ts';
 import type { MigrateOptions } from '../cluster/migrate.ts';
-import type { ServerOptions } from '../server.ts';
+import type { ServerOptions } from '../server/start.ts';
+import { wholeNumber } from './arguments.ts';
 
 export function addServe(program: Command): void {
   program
@@ -37,7 +37,7 @@ export function addServe(program: Command): void {
     .option('--log-requests', 'log a line for every request')
     .addHelpText('after', '\nExample:\n  formwork serve --memory --port 0 --pace 500')
     .action(async (options: ServerOptions) => {
-      await (await import('../serve.ts')).serve(options);
+      await (await import('../server/serve.ts')).serve(options);
     });
 
   program

@@ -13,11 +13,11 @@ import type { Side } from '../../plan/offline/inputs.ts';
 import { readOutline } from '../../template/read-template.ts';
 import type { Client } from '../client/connect.ts';
 import { allPages, requireStack } from '../client/stacks.ts';
+import type { Terminal } from '../output/terminal.ts';
 import { EventFeed } from './event-feed.ts';
 import { REFUSED_BY_HOOKS } from './hook-events.ts';
 import { pause, watch, type Ending } from './progress.ts';
 import { hookFailures, validationFailures } from './root-cause.ts';
-import type { Terminal } from './terminal.ts';
 import { Uploader } from './upload.ts';
 
 const NO_CHANGES = /didn't contain changes|No updates are to be performed/;

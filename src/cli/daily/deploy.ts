@@ -4,12 +4,13 @@ import type { PlanInputs } from '../../plan/offline/inputs.ts';
 import type { Plan } from '../../plan/offline/plan.ts';
 import { connect, type Client } from '../client/connect.ts';
 import { findStack, whereIs } from '../client/stacks.ts';
+import { plain, wantsColour } from '../output/plain.ts';
+import { Terminal, type ConsentOptions, type FormatOptions } from '../output/terminal.ts';
 import { DISK } from '../plan/input/files.ts';
 import { loadAgainstStack } from '../plan/input/load.ts';
 import type { InputOptions } from '../plan/input/options.ts';
 import { parsePairs } from '../plan/input/parameters.ts';
 import { planOf } from '../plan/library.ts';
-import { plain, wantsColour } from '../plan/output/plain.ts';
 import { renderText } from '../plan/output/text.ts';
 import {
   execute,
@@ -23,7 +24,6 @@ import { EventFeed } from './event-feed.ts';
 import { conclude, finish, stateOf, type Outcome } from './outcome.ts';
 import { follow, isBusy } from './progress.ts';
 import { failureLines, wayOutOf } from './root-cause.ts';
-import { Terminal, type ConsentOptions, type FormatOptions } from './terminal.ts';
 
 export interface DeployOptions
   extends Omit<InputOptions, 'stack'>, SubmissionOptions, ConsentOptions, FormatOptions {

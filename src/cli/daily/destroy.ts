@@ -6,20 +6,20 @@ import { readTemplate } from '../../template/read-template.ts';
 import { connect, type Client } from '../client/connect.ts';
 import type { ClientOptions } from '../client/options.ts';
 import { listImporters, requireStack, whereIs } from '../client/stacks.ts';
-import { loadAgainstStack } from '../plan/input/load.ts';
-import { planOf } from '../plan/library.ts';
-import { plain } from '../plan/output/plain.ts';
-import { EventFeed } from './event-feed.ts';
-import { conclude, finish, stateOf } from './outcome.ts';
-import { watch } from './progress.ts';
+import { plain } from '../output/plain.ts';
 import {
-  counted,
   table,
   Terminal,
   type ConsentOptions,
   type FormatOptions,
   type Palette,
-} from './terminal.ts';
+} from '../output/terminal.ts';
+import { loadAgainstStack } from '../plan/input/load.ts';
+import { planOf } from '../plan/library.ts';
+import { counted } from '../plan/output/wording.ts';
+import { EventFeed } from './event-feed.ts';
+import { conclude, finish, stateOf } from './outcome.ts';
+import { watch } from './progress.ts';
 import { resourcesUnder, type TreeResource } from './tree.ts';
 
 export interface DestroyOptions extends ClientOptions, ConsentOptions, FormatOptions {

@@ -3,9 +3,10 @@ import { STACK_TYPE } from '../../model/stack.ts';
 import { connect, type Client } from '../client/connect.ts';
 import type { ClientOptions } from '../client/options.ts';
 import { allPages, requireStack } from '../client/stacks.ts';
-import { plain } from '../plan/output/plain.ts';
+import { plain } from '../output/plain.ts';
+import { EXIT, printJson, Terminal, type FormatOptions, type Palette } from '../output/terminal.ts';
+import { counted } from '../plan/output/wording.ts';
 import { pause } from './progress.ts';
-import { counted, EXIT, printJson, Terminal, type FormatOptions, type Palette } from './terminal.ts';
 import { resourcesUnder, type TreeResource } from './tree.ts';
 
 interface Difference {

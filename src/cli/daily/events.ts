@@ -1,10 +1,10 @@
 import { connect } from '../client/connect.ts';
 import type { ClientOptions } from '../client/options.ts';
 import { requireStack } from '../client/stacks.ts';
+import { EXIT, shownTime, Terminal, type FormatOptions } from '../output/terminal.ts';
 import { EventFeed, FROM_LAST_OPERATION, FROM_THE_START, type TreeEvent } from './event-feed.ts';
 import { eventLine, follow, isBusy } from './progress.ts';
 import { failureLines, failuresOf } from './root-cause.ts';
-import { EXIT, shownTime, Terminal, type FormatOptions } from './terminal.ts';
 
 export interface EventsOptions extends ClientOptions, FormatOptions {
   readonly follow?: boolean;

@@ -1,10 +1,10 @@
-import type { Orphan, OrphanPage } from '../../features/orphans/ledger.ts';
 import type { OrphanDeletion } from '../../features/orphans/delete.ts';
+import type { Orphan, OrphanPage } from '../../features/orphans/ledger.ts';
 import { connect, type Client } from '../client/connect.ts';
 import type { ClientOptions } from '../client/options.ts';
 import { callOwnRoute } from '../client/own-routes.ts';
 import { allPages } from '../client/stacks.ts';
-import { plain } from '../plan/output/plain.ts';
+import { plain } from '../output/plain.ts';
 import {
   EXIT,
   printJson,
@@ -13,7 +13,7 @@ import {
   Terminal,
   type ConsentOptions,
   type FormatOptions,
-} from './terminal.ts';
+} from '../output/terminal.ts';
 
 /** Taken from the end, since the ids of one stack begin alike. */
 const SHORT_ID_LENGTH = 8;

@@ -1,10 +1,17 @@
 import type { Stack } from '@aws-sdk/client-cloudformation';
 import { resourceFailures, type Failure } from '../../features/stacks/failures.ts';
 import type { Client } from '../client/connect.ts';
-import { plain } from '../plan/output/plain.ts';
+import { plain } from '../output/plain.ts';
+import {
+  EXIT,
+  paintStatus,
+  printJson,
+  table,
+  type FormatOptions,
+  type Terminal,
+} from '../output/terminal.ts';
 import type { Ending } from './progress.ts';
 import { failureLines, failuresOf, wayOutOf } from './root-cause.ts';
-import { EXIT, paintStatus, printJson, table, type FormatOptions, type Terminal } from './terminal.ts';
 
 /** What `deploy`, `destroy` and `orphans import` report. This is a public format. */
 export interface Outcome {

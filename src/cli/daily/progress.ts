@@ -3,10 +3,10 @@ import type { Stack } from '@aws-sdk/client-cloudformation';
 import { isInProgress } from '../../model/stack.ts';
 import type { Client } from '../client/connect.ts';
 import { requireStack } from '../client/stacks.ts';
-import { plain } from '../plan/output/plain.ts';
+import { plain } from '../output/plain.ts';
+import { paintStatus, type Palette, type Terminal } from '../output/terminal.ts';
 import type { EventFeed, TreeEvent } from './event-feed.ts';
 import { hasFailed, hookSentence } from './hook-events.ts';
-import { paintStatus, type Palette, type Terminal } from './terminal.ts';
 
 /** Wide enough for every status but the two of a cleanup. */
 const STATUS_WIDTH = 'UPDATE_ROLLBACK_IN_PROGRESS'.length;

@@ -3,15 +3,15 @@ import { awsCatalog } from '../../catalog/catalog.ts';
 import type { Orphan } from '../../features/orphans/ledger.ts';
 import { connect } from '../client/connect.ts';
 import { findStack, whereIs } from '../client/stacks.ts';
+import { plain } from '../output/plain.ts';
+import { Terminal, type FormatOptions } from '../output/terminal.ts';
 import { givenParameters, open } from '../plan/input/load.ts';
 import type { InputOptions } from '../plan/input/options.ts';
-import { plain } from '../plan/output/plain.ts';
 import { execute, requestFor, submit, withdraw, type SubmissionOptions } from './change-set.ts';
 import { checkDeployable } from './deploy.ts';
 import { findOrphan } from './orphans.ts';
 import { conclude, finish } from './outcome.ts';
 import { failureLines } from './root-cause.ts';
-import { Terminal, type FormatOptions } from './terminal.ts';
 
 export interface ReimportOptions extends Omit<InputOptions, 'stack'>, SubmissionOptions, FormatOptions {
   readonly as?: string;

@@ -1,11 +1,11 @@
 import type { DescribeEventsInput } from '@aws-sdk/client-cloudformation';
 import { resourceFailures, type Failure } from '../../features/stacks/failures.ts';
 import type { Client } from '../client/connect.ts';
-import { plain } from '../plan/output/plain.ts';
+import { plain } from '../output/plain.ts';
+import type { Palette } from '../output/terminal.ts';
 import { isOwnEvent, type TreeEvent } from './event-feed.ts';
 import { hookNewsIn, hookSentence, isRefusal, REFUSED_BY_HOOKS } from './hook-events.ts';
 import type { Ending } from './progress.ts';
-import type { Palette } from './terminal.ts';
 
 /** What validation before deployment found. A status reason only says that it found something. */
 export async function validationFailures(

@@ -2,9 +2,17 @@ import type { Stack } from '@aws-sdk/client-cloudformation';
 import { connect } from '../client/connect.ts';
 import type { ClientOptions } from '../client/options.ts';
 import { allPages, whereIs } from '../client/stacks.ts';
-import { plain } from '../plan/output/plain.ts';
+import { plain } from '../output/plain.ts';
+import {
+  EXIT,
+  paintStatus,
+  printJson,
+  shownTime,
+  table,
+  Terminal,
+  type FormatOptions,
+} from '../output/terminal.ts';
 import { outputsOf } from './outcome.ts';
-import { EXIT, paintStatus, printJson, shownTime, table, Terminal, type FormatOptions } from './terminal.ts';
 
 interface Placed {
   readonly stack: Stack;

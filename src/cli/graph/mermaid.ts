@@ -1,4 +1,4 @@
-import { plain } from '../plan/output/plain.ts';
+import { plain } from '../output/plain.ts';
 import { indented, type Arrow, type Box, type Drawing } from './drawing.ts';
 
 const HARMLESS_TEXT = /^(?:[A-Za-z0-9 .()]|::)*$/;

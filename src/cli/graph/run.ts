@@ -1,9 +1,9 @@
 import { STACK_TYPE } from '../../model/stack.ts';
 import { checkKeys, settleRoot, withPlanning } from '../../plan/offline/make-plan.ts';
 import { allResources, allStacks, type StackState } from '../../plan/offline/state.ts';
+import { plain } from '../output/plain.ts';
 import { givenParameters, givenTypes, open, placeOf } from '../plan/input/load.ts';
 import type { InputOptions } from '../plan/input/options.ts';
-import { plain } from '../plan/output/plain.ts';
 import { withTools } from '../plan/tools.ts';
 import { renderDot } from './dot.ts';
 import { drawingOf } from './drawing.ts';

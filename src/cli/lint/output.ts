@@ -1,7 +1,7 @@
-import { paletteFor, type Palette } from '../daily/terminal.ts';
-import { renderJson } from '../plan/output/json.ts';
-import { plain } from '../plan/output/plain.ts';
-import { resultOf, messageOf, sarifLog } from '../plan/output/sarif.ts';
+import { renderJson } from '../output/json.ts';
+import { plain } from '../output/plain.ts';
+import { messageOf, resultOf, sarifLog } from '../output/sarif-log.ts';
+import { paletteFor, type Palette } from '../output/terminal.ts';
 import { counted } from '../plan/output/wording.ts';
 import { SEVERITIES, type LintFinding, type LintReport } from './finding.ts';
 

@@ -1,11 +1,11 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Plan } from '../../plan/offline/plan.ts';
+import { renderJson } from '../output/json.ts';
+import { wantsColour } from '../output/plain.ts';
 import { checkAllowances, judge, type Gate } from './gate.ts';
 import { loadInputs } from './input/load.ts';
 import type { InputOptions } from './input/options.ts';
 import { planOf } from './library.ts';
-import { renderJson } from './output/json.ts';
-import { wantsColour } from './output/plain.ts';
 import { renderText } from './output/text.ts';
 
 export interface PlanCommandOptions extends InputOptions, Gate {

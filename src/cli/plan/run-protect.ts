@@ -6,10 +6,10 @@ import {
   type Exposure,
   type Protection,
 } from '../../plan/offline/protection.ts';
+import { renderJson } from '../output/json.ts';
+import { plain } from '../output/plain.ts';
 import { givenParameters, givenTypes, open, placeOf } from './input/load.ts';
 import type { InputOptions } from './input/options.ts';
-import { renderJson } from './output/json.ts';
-import { plain } from './output/plain.ts';
 import { counted, where } from './output/wording.ts';
 import { withTools } from './tools.ts';
 

@@ -1,5 +1,5 @@
 import type { Rehearsal } from '../../features/rehearsal/report.ts';
-import { EXIT, paletteFor, printJson, type FormatOptions } from '../daily/terminal.ts';
+import { EXIT, paletteFor, printJson, type FormatOptions } from '../output/terminal.ts';
 import { loadInputs } from '../plan/input/load.ts';
 import type { InputOptions } from '../plan/input/options.ts';
 import { parsePairs } from '../plan/input/parameters.ts';

@@ -6,8 +6,9 @@ import type {
   StandIn,
 } from '../../features/rehearsal/report.ts';
 import { isGrave } from '../../features/rehearsal/summary.ts';
-import { counted, paintStatus, table, type Palette } from '../daily/terminal.ts';
-import { plain } from '../plan/output/plain.ts';
+import { plain } from '../output/plain.ts';
+import { paintStatus, table, type Palette } from '../output/terminal.ts';
+import { counted } from '../plan/output/wording.ts';
 
 const MOST_RUNS_LISTED = 20;
 const MOST_NAMES_LISTED = 5;

@@ -1,5 +1,5 @@
 import { findStack } from '../client/stacks.ts';
-import { plain } from '../plan/output/plain.ts';
+import { plain } from '../output/plain.ts';
 import { deployCommit } from './deploy-commit.ts';
 import { short } from './mirror.ts';
 import { catchUp } from './proposal.ts';

@@ -1,6 +1,6 @@
 import type { Client } from '../client/connect.ts';
 import type { SubmissionOptions } from '../daily/change-set.ts';
-import type { Terminal } from '../daily/terminal.ts';
+import type { Terminal } from '../output/terminal.ts';
 import type { Bookmark } from './bookmark.ts';
 import type { Mirror } from './mirror.ts';
 

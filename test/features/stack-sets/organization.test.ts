@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readOrganizationFile } from '../../../src/cli/organization-file.ts';
+import { readOrganizationFile } from '../../../src/cli/server/organization-file.ts';
 import { followOrganization } from '../../../src/features/stack-sets/auto-deployment.ts';
 import { temporaryFolder } from '../../support/folder.ts';
 import { bodyOf, CALLER } from '../../support/simulate.ts';

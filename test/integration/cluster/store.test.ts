@@ -5,7 +5,7 @@ import { S3 } from '@aws-sdk/client-s3';
 import { SSM } from '@aws-sdk/client-ssm';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { migrateStore } from '../../../src/cli/cluster/migrate.ts';
-import { startServer } from '../../../src/cli/server.ts';
+import { startServer } from '../../../src/cli/server/start.ts';
 import { revised } from '../../../src/model/row.ts';
 import { LOOKUPS, put } from '../../../src/model/store.ts';
 import { LeaseLost } from '../../../src/model/work.ts';

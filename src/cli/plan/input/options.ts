@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { addClientOptions, type ClientOptions } from '../../client/options.ts';
-import { TYPES_OPTION } from '../../types-option.ts';
 
 /** What `addInputOptions` parses. */
 export interface InputOptions extends ClientOptions {
@@ -14,6 +13,12 @@ export interface InputOptions extends ClientOptions {
   readonly account?: string;
   readonly types?: string;
 }
+
+/** For every command that reads templates offline. */
+export const TYPES_OPTION = [
+  '--types <folder>',
+  'take modules and private resource schemas from this folder',
+] as const;
 
 export function addParameterOptions(command: Command): Command {
   return command

@@ -1,5 +1,5 @@
 import type { Plan, PlanChange, PlanFailure, PlanReason } from '../../../plan/offline/plan.ts';
-import { plain } from './plain.ts';
+import { plain } from '../../output/plain.ts';
 import {
   actionOf,
   consequenceOf,

@@ -6,7 +6,7 @@ import type {
   PlanUnknown,
   Verdict,
 } from '../../../plan/offline/plan.ts';
-import { plain } from './plain.ts';
+import { plain } from '../../output/plain.ts';
 import {
   actionOf,
   consequenceOf,

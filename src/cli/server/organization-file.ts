@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import type { MemberAccount, Organization } from '../model/organization.ts';
-import { didYouMean, TemplateError } from '../template/diagnostic.ts';
-import { adviceOn, parseSnippet } from '../template/document.ts';
-import { decodeText } from '../template/encoding.ts';
-import { isJsonList, isJsonObject, type Json, type JsonObject } from '../template/json.ts';
+import type { MemberAccount, Organization } from '../../model/organization.ts';
+import { didYouMean, TemplateError } from '../../template/diagnostic.ts';
+import { adviceOn, parseSnippet } from '../../template/document.ts';
+import { decodeText } from '../../template/encoding.ts';
+import { isJsonList, isJsonObject, type Json, type JsonObject } from '../../template/json.ts';
 
 const ROOT_ID = /^r-[a-z0-9]{4,32}$/;
 const UNIT_ID = /^ou-[a-z0-9]{4,32}-[a-z0-9]{8,32}$/;

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { addressOf } from '../store/postgres/database.ts';
-import { defaultDataFolder } from './data-folder.ts';
-import { startServer, type ServerOptions } from './server.ts';
+import { addressOf } from '../../store/postgres/database.ts';
+import { defaultDataFolder } from '../data-folder.ts';
+import { startServer, type ServerOptions } from './start.ts';
 
 function shellLines(url: string, { accessKeys, cloud = 'simulated' }: ServerOptions): string[] {
   const simulated = {

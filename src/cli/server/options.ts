@@ -1,5 +1,5 @@
-import { isLoopback } from '../api/guards.ts';
-import { checkClusterOptions, type ClusterOptions } from './cluster/options.ts';
+import { isLoopback } from '../../api/guards.ts';
+import { checkClusterOptions, type ClusterOptions } from '../cluster/options.ts';
 
 export interface ServerOptions extends ClusterOptions {
   /** Default `127.0.0.1`. Any but a loopback address needs `accessKeys`. */

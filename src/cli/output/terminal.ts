@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
-import { wantsColour } from '../plan/output/plain.ts';
+import { renderJson } from './json.ts';
+import { wantsColour } from './plain.ts';
 
 /** Status 1 is for an error that is thrown: bad input, or a request that was refused. */
 export const EXIT = { done: 0, danger: 2, failed: 3 } as const;
@@ -33,10 +34,6 @@ export function paintStatus(status: string, { red, yellow, green, dim }: Palette
   return status.endsWith('_COMPLETE') ? green(status) : dim(status);
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** In UTC, like everything that AWS prints. */
 export function shownTime(time: Date | undefined): string {
   return time ? `${time.toISOString().slice(0, 19).replace('T', ' ')}Z` : '';
@@ -55,7 +52,7 @@ export function table(rows: readonly (readonly string[])[]): string[] {
 }
 
 export function printJson(value: object): void {
-  process.stdout.write(`${JSON.stringify(value, undefined, 2)}\n`);
+  process.stdout.write(renderJson(value));
 }
 
 /** Where a command talks to a person. With `--format json` that is standard error, so that the output stays JSON. */

@@ -1,12 +1,12 @@
-import { DEFAULT_ACCOUNT } from '../api/guards.ts';
-import type { AccountBinding } from '../api/http.ts';
-import { awsCatalog } from '../catalog/catalog.ts';
-import type { CloudStore } from '../model/cloud-store.ts';
-import { ApiError, type Caller } from '../model/service.ts';
-import { createOutsideCloud, type OutsideCloud } from '../providers/outside/cloud.ts';
-import { systemClock as clock, systemEntropy as entropy } from '../runtime/system.ts';
+import { DEFAULT_ACCOUNT } from '../../api/guards.ts';
+import type { AccountBinding } from '../../api/http.ts';
+import { awsCatalog } from '../../catalog/catalog.ts';
+import type { CloudStore } from '../../model/cloud-store.ts';
+import { ApiError, type Caller } from '../../model/service.ts';
+import { createOutsideCloud, type OutsideCloud } from '../../providers/outside/cloud.ts';
+import { systemClock as clock, systemEntropy as entropy } from '../../runtime/system.ts';
 import { writeCloudRecord, type CloudRecord } from './cloud-record.ts';
-import { isOnLoopback, type ServerOptions } from './server-options.ts';
+import { isOnLoopback, type ServerOptions } from './options.ts';
 
 export interface Outside {
   readonly cloud: OutsideCloud;

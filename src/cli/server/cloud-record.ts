@@ -1,6 +1,6 @@
-import type { CloudStore } from '../model/cloud-store.ts';
-import { StorageFailure } from '../model/conflict.ts';
-import { UnusableStore } from '../store/open.ts';
+import type { CloudStore } from '../../model/cloud-store.ts';
+import { StorageFailure } from '../../model/conflict.ts';
+import { UnusableStore } from '../../store/open.ts';
 
 /** Which cloud a store's records are about. */
 export type CloudRecord = {

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer, type RequestListener, type Server } from 'node:http';
 import { Server as NetServer, type AddressInfo } from 'node:net';
-import { isLoopback } from '../api/guards.ts';
-import type { ServerOptions } from './server-options.ts';
+import { isLoopback } from '../../api/guards.ts';
+import type { ServerOptions } from './options.ts';
 
 /** SDKs keep idle connections for up to a minute, and fail a request if one is closed under it. */
 const SETTINGS = { keepAliveTimeout: 120_000 };

@@ -1,7 +1,6 @@
 import { Option, type Command } from 'commander';
-import { addParameterOptions } from '../plan/input/options.ts';
-import { TYPES_OPTION } from '../types-option.ts';
-import type { GraphOptions } from './run.ts';
+import type { GraphOptions } from '../graph/run.ts';
+import { addParameterOptions, TYPES_OPTION } from '../plan/input/options.ts';
 
 const HELP = `
 An arrow leads from a resource to one that depends on it.
@@ -24,6 +23,6 @@ export function addGraph(program: Command): void {
     )
     .addHelpText('after', HELP)
     .action(async (template: string, options: GraphOptions) => {
-      await (await import('./run.ts')).runGraph(template, options);
+      await (await import('../graph/run.ts')).runGraph(template, options);
     });
 }

@@ -1,7 +1,7 @@
-import type { Logger } from '../api/operating/logger.ts';
-import type { Backend } from '../features/backend.ts';
-import { retryOnConflict } from '../model/conflict.ts';
-import { millisecondsIn, type ServerOptions } from './server-options.ts';
+import type { Logger } from '../../api/operating/logger.ts';
+import type { Backend } from '../../features/backend.ts';
+import { retryOnConflict } from '../../model/conflict.ts';
+import { millisecondsIn, type ServerOptions } from './options.ts';
 
 export type EstateParts = Pick<Backend, 'organization' | 'driftSchedule'>;
 
@@ -14,7 +14,7 @@ export async function estatePartsFor({
   const webhook =
     driftWebhook === undefined
       ? undefined
-      : (await import('../providers/webhook.ts')).webhookAt(driftWebhook);
+      : (await import('../../providers/webhook.ts')).webhookAt(driftWebhook);
   return {
     organization:
       organization === undefined
@@ -28,12 +28,12 @@ export async function estatePartsFor({
 export async function startEstate(backend: Backend, log: Logger): Promise<void> {
   const { organization, driftSchedule } = backend;
   if (organization) {
-    const { followOrganization } = await import('../features/stack-sets/auto-deployment.ts');
+    const { followOrganization } = await import('../../features/stack-sets/auto-deployment.ts');
     for (const line of await retryOnConflict(() => followOrganization(backend, organization)))
       log('info', 'auto-deployment', line);
   }
   if (driftSchedule) {
-    const { startDriftSchedule } = await import('../features/drift/schedule.ts');
+    const { startDriftSchedule } = await import('../../features/drift/schedule.ts');
     await retryOnConflict(() => startDriftSchedule(backend, driftSchedule.everyMs));
   }
 }

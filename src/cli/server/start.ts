@@ -1,27 +1,27 @@
 import { randomUUID } from 'node:crypto';
-import type { Keyring } from '../api/access/keyring.ts';
-import { cloudFormationService } from '../api/cloudformation.ts';
-import { Endpoints } from '../api/endpoints.ts';
-import { requestListener } from '../api/http.ts';
-import { Admission } from '../api/operating/admission.ts';
-import { detailsOf, loggerFor, type Logger } from '../api/operating/logger.ts';
-import { Metrics } from '../api/operating/metrics.ts';
-import { ownEndpoint } from '../api/own/endpoint.ts';
-import { awsCatalog } from '../catalog/catalog.ts';
-import type { Backend } from '../features/backend.ts';
-import type { Storage } from '../model/storage.ts';
-import { FunctionRunner } from '../providers/functions/runner.ts';
-import { createSimulatedCloud } from '../providers/simulated/cloud.ts';
-import type { Scheduler } from '../runtime/scheduler.ts';
-import { systemClock as clock, systemEntropy as entropy } from '../runtime/system.ts';
+import type { Keyring } from '../../api/access/keyring.ts';
+import { cloudFormationService } from '../../api/cloudformation.ts';
+import { Endpoints } from '../../api/endpoints.ts';
+import { requestListener } from '../../api/http.ts';
+import { Admission } from '../../api/operating/admission.ts';
+import { detailsOf, loggerFor, type Logger } from '../../api/operating/logger.ts';
+import { Metrics } from '../../api/operating/metrics.ts';
+import { ownEndpoint } from '../../api/own/endpoint.ts';
+import { awsCatalog } from '../../catalog/catalog.ts';
+import type { Backend } from '../../features/backend.ts';
+import type { Storage } from '../../model/storage.ts';
+import { FunctionRunner } from '../../providers/functions/runner.ts';
+import { createSimulatedCloud } from '../../providers/simulated/cloud.ts';
+import type { Scheduler } from '../../runtime/scheduler.ts';
+import { systemClock as clock, systemEntropy as entropy } from '../../runtime/system.ts';
 import { assemble } from './assemble.ts';
 import { claimStore, type CloudRecord } from './cloud-record.ts';
 import { estatePartsFor, startEstate } from './estate.ts';
 import { openFooting } from './footing.ts';
 import { listen, type Listeners } from './listeners.ts';
+import { checkOptions, cloudNameIn, type ServerOptions } from './options.ts';
 import { knowingPrivateTypes } from './private-cloud-control.ts';
 import { announce, withdraw } from './running-server.ts';
-import { checkOptions, cloudNameIn, type ServerOptions } from './server-options.ts';
 
 export type { ServerOptions };
 
@@ -40,8 +40,8 @@ const LONGEST_DRAIN_MS = 8000;
 
 async function keyringFrom(file: string): Promise<Keyring> {
   const [{ Keyring }, { readKeysFile }] = await Promise.all([
-    import('../api/access/keyring.ts'),
-    import('../api/access/keys-file.ts'),
+    import('../../api/access/keyring.ts'),
+    import('../../api/access/keys-file.ts'),
   ]);
   return new Keyring(readKeysFile(file), clock);
 }
@@ -88,7 +88,7 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
     entropy,
     paceMs: pace,
     controlGate: async (request) =>
-      (await import('../features/hooks/cloud-control.ts')).judgeControlRequest(backend, request),
+      (await import('../../features/hooks/cloud-control.ts')).judgeControlRequest(backend, request),
   });
   const publicUrl = options.publicUrl?.replace(/\/$/, '');
   // Functions speak plain HTTP, so they get the local address. But a cluster's URLs must outlive any one server.

@@ -1,22 +1,22 @@
-import { awsCatalog } from '../catalog/catalog.ts';
-import type { Backend } from '../features/backend.ts';
-import { advanceJob } from '../features/jobs.ts';
-import { prepareChild } from '../features/nested/prepare-child.ts';
-import { withOutbox } from '../features/notifications/outbox.ts';
-import { withStackSets } from '../features/stack-sets/provider.ts';
-import type { Clock } from '../model/clock.ts';
-import type { Cloud } from '../model/cloud.ts';
-import type { Entropy } from '../model/entropy.ts';
-import type { Functions } from '../model/functions.ts';
-import { HOOK_TIME_LIMIT_MS } from '../model/hook.ts';
-import type { Store } from '../model/store.ts';
-import type { Validator } from '../model/validator.ts';
-import { serverlessTranslator } from '../providers/serverless/translator.ts';
-import { threadedValidator } from '../providers/validator/validator.ts';
-import { answererFor } from '../runtime/answers.ts';
-import { Revisions } from '../runtime/revisions.ts';
-import { Runtime, type RuntimePorts } from '../runtime/runtime.ts';
-import type { Scheduler } from '../runtime/scheduler.ts';
+import { awsCatalog } from '../../catalog/catalog.ts';
+import type { Backend } from '../../features/backend.ts';
+import { advanceJob } from '../../features/jobs.ts';
+import { prepareChild } from '../../features/nested/prepare-child.ts';
+import { withOutbox } from '../../features/notifications/outbox.ts';
+import { withStackSets } from '../../features/stack-sets/provider.ts';
+import type { Clock } from '../../model/clock.ts';
+import type { Cloud } from '../../model/cloud.ts';
+import type { Entropy } from '../../model/entropy.ts';
+import type { Functions } from '../../model/functions.ts';
+import { HOOK_TIME_LIMIT_MS } from '../../model/hook.ts';
+import type { Store } from '../../model/store.ts';
+import type { Validator } from '../../model/validator.ts';
+import { serverlessTranslator } from '../../providers/serverless/translator.ts';
+import { threadedValidator } from '../../providers/validator/validator.ts';
+import { answererFor } from '../../runtime/answers.ts';
+import { Revisions } from '../../runtime/revisions.ts';
+import { Runtime, type RuntimePorts } from '../../runtime/runtime.ts';
+import type { Scheduler } from '../../runtime/scheduler.ts';
 import { providerFor, withRegistryResources } from './providers.ts';
 
 export interface Parts extends Pick<Backend, 'organization' | 'driftSchedule' | 'report'> {
@@ -59,7 +59,8 @@ export function assemble(parts: Parts): Backend {
     tools: { catalog, entropy },
     answerer: answererFor({ store, cloud, revisions }, provider, {
       prepareChild: (request) => prepareChild(backend, request),
-      hook: async (invocation) => (await import('../features/hooks/call.ts')).callHook(backend, invocation),
+      hook: async (invocation) =>
+        (await import('../../features/hooks/call.ts')).callHook(backend, invocation),
     }),
     syncBeforeCalls: !cloud.embedded,
     advanceJob: (advance) => advanceJob(backend, advance),

@@ -1,7 +1,6 @@
 import { Option, type Command } from 'commander';
-import { addParameterOptions } from '../plan/input/options.ts';
-import { TYPES_OPTION } from '../types-option.ts';
-import type { LintCommandOptions } from './run.ts';
+import type { LintCommandOptions } from '../lint/run.ts';
+import { addParameterOptions, TYPES_OPTION } from '../plan/input/options.ts';
 
 const HELP = `
 Exit status: 2 if a finding reaches --fail-on, 1 if a file or a rule cannot be used, otherwise 0.
@@ -36,6 +35,6 @@ export function addLint(program: Command): void {
     )
     .addHelpText('after', HELP)
     .action(async (files: string[], options: LintCommandOptions) => {
-      await (await import('./run.ts')).runLint(files, options);
+      await (await import('../lint/run.ts')).runLint(files, options);
     });
 }

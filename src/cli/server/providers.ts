@@ -1,21 +1,21 @@
-import { mailboxOf } from '../features/custom-resources/replies.ts';
-import type { Cloud } from '../model/cloud.ts';
-import { isCustomResource } from '../model/custom-resource.ts';
-import { isHookResource } from '../model/hook.ts';
-import type { Provider } from '../model/provider.ts';
-import { isRegistryResource } from '../model/registry.ts';
-import { BUILT_IN_TYPES, builtInProvider, WAIT_HANDLE } from '../providers/built-in.ts';
-import { Courier } from '../providers/custom-resources/courier.ts';
-import { customResourceProvider } from '../providers/custom-resources/provider.ts';
-import type { Responder } from '../providers/custom-resources/responder.ts';
-import { standIn } from '../providers/custom-resources/stand-in.ts';
-import { lazyProvider } from '../providers/lazy.ts';
-import { refusing } from '../providers/refusing.ts';
-import { routedProvider } from '../providers/routing.ts';
-import { withSecureReferences } from '../providers/secure-references/provider.ts';
-import { isUnbuilt } from '../providers/unbuilt.ts';
-import type { Runtime } from '../runtime/runtime.ts';
-import { isPrivateType } from '../template/modules/uses.ts';
+import { mailboxOf } from '../../features/custom-resources/replies.ts';
+import type { Cloud } from '../../model/cloud.ts';
+import { isCustomResource } from '../../model/custom-resource.ts';
+import { isHookResource } from '../../model/hook.ts';
+import type { Provider } from '../../model/provider.ts';
+import { isRegistryResource } from '../../model/registry.ts';
+import { BUILT_IN_TYPES, builtInProvider, WAIT_HANDLE } from '../../providers/built-in.ts';
+import { Courier } from '../../providers/custom-resources/courier.ts';
+import { customResourceProvider } from '../../providers/custom-resources/provider.ts';
+import type { Responder } from '../../providers/custom-resources/responder.ts';
+import { standIn } from '../../providers/custom-resources/stand-in.ts';
+import { lazyProvider } from '../../providers/lazy.ts';
+import { refusing } from '../../providers/refusing.ts';
+import { routedProvider } from '../../providers/routing.ts';
+import { withSecureReferences } from '../../providers/secure-references/provider.ts';
+import { isUnbuilt } from '../../providers/unbuilt.ts';
+import type { Runtime } from '../../runtime/runtime.ts';
+import { isPrivateType } from '../../template/modules/uses.ts';
 import type { Parts } from './assemble.ts';
 
 export type Drivers = Pick<Runtime, 'notify' | 'expect'>;
@@ -39,13 +39,13 @@ function responderFor(
 
 function hookResources({ store, clock, cloud }: Parts): Provider {
   return lazyProvider(async () =>
-    (await import('../features/hooks/resource-provider.ts')).hookResourceProvider({ store, clock, cloud }),
+    (await import('../../features/hooks/resource-provider.ts')).hookResourceProvider({ store, clock, cloud }),
   );
 }
 
 function registryResources(parts: Parts, cloud: Cloud): Provider {
   return lazyProvider(async () =>
-    (await import('../features/registry/providers/registry-provider.ts')).registryProvider({
+    (await import('../../features/registry/providers/registry-provider.ts')).registryProvider({
       ...parts,
       cloud,
     }),
@@ -54,7 +54,7 @@ function registryResources(parts: Parts, cloud: Cloud): Provider {
 
 function privateTypes(parts: Parts, cloud: Cloud): Provider {
   return lazyProvider(async () =>
-    (await import('../features/registry/providers/private-types.ts')).privateTypeProvider({
+    (await import('../../features/registry/providers/private-types.ts')).privateTypeProvider({
       ...parts,
       cloud,
     }),

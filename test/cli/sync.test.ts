@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Bookmark } from '../../src/cli/sync/bookmark.ts';
 import { Remote } from '../../src/cli/sync/remote.ts';
+import { modulePackage, releasingTo, store, STORE, storeFragment } from '../registry/support.ts';
 import { temporaryFolder } from '../support/folder.ts';
 import { database, nestedStack, parameter, queue, ref, template } from '../support/templates.ts';
 import { shell } from './shell.ts';
@@ -99,6 +100,25 @@ test('deploys two safe commits, and holds one that replaces a database until it 
 
   expect(await sync('--approve', name)).toMatchObject({ status: 0 });
   expect((await resources()).Db).not.toBe(Db);
+});
+
+test("plans with the server's modules, so a safe edit deploys and a module's destructive upgrade is held", async () => {
+  const repo = await repository();
+  const release = await releasingTo(repo);
+  await release(STORE, modulePackage(storeFragment('a')));
+  repo.commit({ 'deploy.yaml': DEPLOYMENT, ...app({ Data: store() }) });
+  await repo.sync();
+
+  repo.commit(app({ Data: store(), Jobs: queue() }));
+  expect(await repo.sync()).toMatchObject({ status: 0 });
+
+  await release(STORE, modulePackage(storeFragment('b')));
+  repo.commit(app({ Data: store(), Jobs: queue(), Mail: queue() }));
+  expect(await repo.sync()).toMatchObject({
+    status: 2,
+    out: expect.stringMatching(/is held:\n +DataQueue .* will be replaced/),
+  });
+  expect(Object.keys(await repo.resources()).toSorted()).toEqual(['DataQueue', 'Jobs']);
 });
 
 describe('a held commit', () => {

@@ -7,7 +7,7 @@ import { findStack } from '../client/stacks.ts';
 import { requestFor, submit, withdraw } from '../daily/change-set.ts';
 import { checkDeployable, clearAway } from '../daily/deploy.ts';
 import { plain, wantsColour } from '../output/plain.ts';
-import { readDeployed } from '../plan/input/deployed.ts';
+import { readDeployed, readRegistry } from '../plan/input/deployed.ts';
 import { planOf } from '../plan/library.ts';
 import { renderText } from '../plan/output/text.ts';
 import type { Proposal } from './bookmark.ts';
@@ -46,12 +46,14 @@ async function review(
   files: CommitFiles,
   existing: Stack | undefined,
 ): Promise<Reviewed> {
-  const after = await blamingCommit(() => readDeploymentFile(files, options.deploymentFile));
+  const wanted = await blamingCommit(() => readDeploymentFile(files, options.deploymentFile));
+  const types = await readRegistry(client);
+  const after = { ...wanted, types };
   const deployed = await readDeployed(client, options.stack, true);
   const inputs: PlanInputs =
     existing?.StackStatus === 'ROLLBACK_COMPLETE'
       ? { ...deployed, after, before: undefined, stackPolicy: undefined }
-      : { ...deployed, after };
+      : { ...deployed, after, before: deployed.before && { ...deployed.before, types } };
   const isNewStack = inputs.before === undefined;
   const plan = await blamingCommit(() => planOf(inputs));
   const request = {

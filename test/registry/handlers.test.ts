@@ -2,6 +2,7 @@ import { SSM } from '@aws-sdk/client-ssm';
 import { S3 } from '@aws-sdk/client-s3';
 import { CloudControl } from '@aws-sdk/client-cloudcontrol';
 import { expect, test, vi } from 'vitest';
+import { Invocations } from '../../src/features/registry/providers/invocations.ts';
 import { serve } from '../support/server.ts';
 import { getAtt, parameter, template } from '../support/templates.ts';
 import { registry, resourcePackage, WIDGET, widget, widgetSchema } from './support.ts';
@@ -218,3 +219,19 @@ test(
     ).toMatchObject([{ Identifier: '/widget' }]);
   },
 );
+
+test('an invocation that meets an outage of the store is made anew when its step is asked again', async () => {
+  const world = await handledBy(() => SUCCESS);
+  const { store } = world.backend;
+  const place = { account: '123456789012', region: 'us-east-1' };
+  const { Arn } = await world.api.DescribeType({ Type: 'RESOURCE', TypeName: WIDGET });
+  const version = await store.get('typeVersions', Arn);
+  const invocations = new Invocations(world.backend);
+  const poll = () => invocations.poll(version, { action: 'CREATE', place, token: 'step', properties: {} });
+  vi.spyOn(store, 'get').mockRejectedValueOnce(new Error('The store is away.'));
+
+  await expect(poll()).rejects.toThrow('The store is away.');
+
+  expect(await poll()).toMatchObject(SUCCESS);
+  expect(world.actions()).toEqual(['CREATE']);
+});

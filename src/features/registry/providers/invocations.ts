@@ -18,8 +18,8 @@ export async function invokeHandler(
   call: HandlerCall,
 ): Promise<ProgressEvent | undefined> {
   const { place, token, action } = call;
-  const configuration = (await ports.store.get('types', typeArnOf(place, 'RESOURCE', version.name)))
-    ?.configuration;
+  const type = await ports.store.get('types', typeArnOf(place, 'RESOURCE', version.name));
+  const configuration = type?.configuration;
   const secrets = new Secrets((reference) => lookUp(ports.cloud, place, reference, token));
   const problem = await secrets.read(configuration?.value ?? {});
   if (problem !== undefined)
@@ -52,9 +52,14 @@ export class Invocations {
     const patience = new Promise<'running'>((resolve) => {
       cancel = clock.at(clock.now() + PATIENCE_MS, () => resolve('running'));
     });
-    const outcome = await Promise.race([invocation, patience]).finally(cancel);
-    if (outcome === 'running') return undefined;
-    this.running.delete(call.token);
-    return outcome;
+    let outcome: ProgressEvent | 'running' | undefined;
+    try {
+      outcome = await Promise.race([invocation, patience]);
+    } finally {
+      cancel();
+      // One that was rejected goes too, or the step would meet the same outage each time it is asked again.
+      if (outcome !== 'running') this.running.delete(call.token);
+    }
+    return outcome === 'running' ? undefined : outcome;
   }
 }

@@ -9,7 +9,7 @@ import { parseForm } from '../src/api/query/form.ts';
 import { readChunks } from '../src/api/s3/chunks.ts';
 import { loadShapes } from '../src/api/shapes.ts';
 import { readParametersFile } from '../src/cli/plan/input/parameters.ts';
-import { objectNamedBy } from '../src/features/templates/source.ts';
+import { objectNamedBy } from '../src/features/templates/object-address.ts';
 import { ApiError } from '../src/model/service.ts';
 import { denialOf, logicalIdsIn, matchesWildcards, parseStackPolicy } from '../src/plan/stack-policy.ts';
 import { TemplateError } from '../src/template/diagnostic.ts';

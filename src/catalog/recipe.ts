@@ -111,7 +111,7 @@ export function compileText(text: string): (subject: Subject) => string {
   return compiled;
 }
 
-export function compileJson(recipe: Json): (subject: Subject) => Json {
+function compileJson(recipe: Json): (subject: Subject) => Json {
   if (typeof recipe === 'string') {
     const name = ONLY_A_VALUE.exec(recipe)?.[1];
     return name ? (subject) => subject.value(name) : compileText(recipe);

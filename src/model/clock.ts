@@ -4,3 +4,7 @@ export interface Clock {
   /** Calls `wake` once `time` has come. Returns a function that cancels it. */
   at(time: number, wake: () => void): () => void;
 }
+
+export function waitUntil(clock: Clock, time: number): Promise<void> {
+  return new Promise((resolve) => void clock.at(time, resolve));
+}

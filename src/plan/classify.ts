@@ -43,12 +43,7 @@ function touches(paths: readonly PropertyPath[], name: string, before?: Value, a
   return any(...answers);
 }
 
-export function recreationOf(
-  facts: TypeFacts,
-  name: string,
-  before?: Value,
-  after?: Value,
-): RequiresRecreation {
+function recreationOf(facts: TypeFacts, name: string, before?: Value, after?: Value): RequiresRecreation {
   if (touches(facts.replacing, name, before, after) !== 'no') return 'Always';
   return touches(facts.mayReplace, name, before, after) === 'no' ? 'Never' : 'Conditionally';
 }

@@ -2,8 +2,8 @@ import { awsCatalog } from '../../src/catalog/catalog.ts';
 import { steadyRandom } from '../../src/catalog/draw.ts';
 import { Unknown } from '../../src/template/value.ts';
 
-export const place = { account: '123456789012', region: 'eu-west-1' };
-export const random = steadyRandom('catalog tests');
+const place = { account: '123456789012', region: 'eu-west-1' };
+const random = steadyRandom('catalog tests');
 
 /** `RDS::DBInstance` for `AWS::RDS::DBInstance`. */
 export function factsOf(type: string) {

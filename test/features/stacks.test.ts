@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { objectNamedBy } from '../../src/features/templates/source.ts';
+import { objectNamedBy } from '../../src/features/templates/object-address.ts';
 import { bodyOf, parametersOf, simulate } from '../support/simulate.ts';
 import { parameter, ref, template } from '../support/templates.ts';
 

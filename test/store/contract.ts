@@ -4,7 +4,7 @@ import { revised } from '../../src/model/row.ts';
 import { put, remove } from '../../src/model/store.ts';
 import { seededEntropy } from '../support/seeded.ts';
 
-export const place = { account: '1', region: 'r' };
+const place = { account: '1', region: 'r' };
 export const stack = (id, name = id, status = 'CREATE_COMPLETE') => ({ id, version: 1, name, place, status });
 
 const { uuid } = seededEntropy(1);

@@ -21,7 +21,7 @@ export interface Proof {
 
 export const ANY_BODY: BodyCheck = { isSenderKnown: true, checkBody: () => undefined };
 
-export function mismatch(): ApiError {
+function mismatch(): ApiError {
   const message =
     'The request signature we calculated does not match the signature you provided. Check your secret access key and signing method.';
   return new ApiError('SignatureDoesNotMatch', message, 403);

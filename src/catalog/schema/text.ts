@@ -1,7 +1,18 @@
-import type { Json } from '../../template/json.ts';
+import { isScalar, memberAt, type Json } from '../../template/json.ts';
 
 const MAX_DEPTH = 100;
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+
+/** A scalar as text, which is how a template may give any of them. */
+export function textIn(value: Json | undefined): string | undefined {
+  return isScalar(value) ? String(value) : undefined;
+}
+
+/** The member at these keys, if it is text. */
+export function textAt(node: Json | undefined, ...keys: string[]): string | undefined {
+  const member = memberAt(node, ...keys);
+  return typeof member === 'string' ? member : undefined;
+}
 
 /** The number that the text spells, if it spells one. */
 export function numberIn(text: string): number | undefined {

@@ -44,7 +44,7 @@ function sdkConfig(target: Target, endpoint: string | undefined): SdkConfig {
   };
 }
 
-export async function findTarget(options: ClientOptions): Promise<Target> {
+async function findTarget(options: ClientOptions): Promise<Target> {
   const { parseKnownFiles } = await import('@smithy/core/config');
   const profiles = new Map(Object.entries(await parseKnownFiles({ ignoreCache: true })));
   return chooseTarget(options, { env: process.env, profiles });

@@ -9,7 +9,7 @@ export function noServerAt(endpoint: string): Error {
   );
 }
 
-export function notCloudFormation(endpoint: string): Error {
+function notCloudFormation(endpoint: string): Error {
   return new Error(`What answers at ${endpoint} does not speak CloudFormation's API. Check --endpoint-url.`);
 }
 

@@ -14,10 +14,10 @@ import { invalid } from '../requests/refusals.ts';
 import { findStack } from '../stacks/find.ts';
 import { newStack } from '../stacks/new-stack.ts';
 import { checkStackQuota } from '../stacks/quota.ts';
-import { checkUpdatable } from '../stacks/preview.ts';
 import { proposeRevision } from '../stacks/proposal.ts';
 import { asServiceRole } from '../stacks/service-role.ts';
 import { settingsFor } from '../stacks/settings.ts';
+import { checkUpdatable } from '../stacks/updatable.ts';
 import { revisionWrites } from '../templates/prepare.ts';
 import { assess } from './assess.ts';
 

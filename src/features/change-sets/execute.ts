@@ -11,7 +11,7 @@ import { invalid } from '../requests/refusals.ts';
 import { onFailureOf } from '../stacks/create.ts';
 import { findStack } from '../stacks/find.ts';
 import { launch, tokenInUse } from '../stacks/operations.ts';
-import { checkRollbackStaysOff } from '../stacks/preview.ts';
+import { checkRollbackStaysOff } from '../stacks/updatable.ts';
 import {
   checkIsRoot,
   discard,

@@ -1,14 +1,7 @@
+import { textIn } from '../../catalog/schema/text.ts';
 import type { Instance } from '../../model/instance.ts';
 import { keyOf, type Rule } from '../../providers/outside/direct/ec2/security-group-rules.ts';
-import {
-  isJsonList,
-  isJsonObject,
-  isScalar,
-  memberAt,
-  own,
-  type Json,
-  type JsonObject,
-} from '../../template/json.ts';
+import { isJsonList, isJsonObject, memberAt, own, type Json, type JsonObject } from '../../template/json.ts';
 
 /** One of a resource's lists, to which other resources can add. */
 interface Attachable {
@@ -21,7 +14,7 @@ interface Attachable {
 
 /** IAM ignores the case of names. */
 function folded(value: Json | undefined): string {
-  return isScalar(value) ? String(value).toLowerCase() : '';
+  return textIn(value)?.toLowerCase() ?? '';
 }
 
 /** Whether any of these properties of `from` names `to`, alone or in a list. */

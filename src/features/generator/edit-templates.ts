@@ -16,7 +16,7 @@ import { listed } from '../../template/diagnostic.ts';
 import { arnIn } from '../../template/place.ts';
 import type { Backend } from '../backend.ts';
 import { startJob } from '../jobs.ts';
-import { invalid } from '../requests/refusals.ts';
+import { invalid, limitExceeded } from '../requests/refusals.ts';
 import { requireStack } from '../stacks/find.ts';
 import { identifierOf } from './identifiers.ts';
 import { findGenerated, requireGenerated, TEMPLATE_JOB } from './template-records.ts';
@@ -56,10 +56,7 @@ function withAdded(
     resources.push({ type, identifier, logicalId });
   }
   if (resources.length <= MOST_RESOURCES) return resources;
-  throw new ApiError(
-    'LimitExceededException',
-    `A generated template may have at most ${MOST_RESOURCES} resources.`,
-  );
+  throw limitExceeded(`A generated template may have at most ${MOST_RESOURCES} resources.`);
 }
 
 export async function createGeneratedTemplate(
@@ -71,10 +68,7 @@ export async function createGeneratedTemplate(
   const place = { account: caller.account, region: caller.region };
   await checkNameFree(backend, caller, name);
   if ((await backend.store.count('generatedTemplates', { place: placeKey(place) })) >= MOST_TEMPLATES)
-    throw new ApiError(
-      'LimitExceededException',
-      `There may be at most ${MOST_TEMPLATES} generated templates. Delete one.`,
-    );
+    throw limitExceeded(`There may be at most ${MOST_TEMPLATES} generated templates. Delete one.`);
   const now = backend.clock.now();
   const generated: GeneratedTemplate = {
     id: arnIn(place, 'cloudformation', `generatedTemplate/${backend.entropy.uuid()}`),

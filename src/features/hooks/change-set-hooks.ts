@@ -9,7 +9,7 @@ import type { ActiveHook } from '../../model/hook.ts';
 import type { Caller } from '../../model/service.ts';
 import type { Backend } from '../backend.ts';
 import { requireChangeSet } from '../change-sets/find.ts';
-import { cursorIn, PAGE_SIZE, tokenFor } from '../requests/paging.ts';
+import { pageOfItems } from '../requests/sized-pages.ts';
 import { hooksOnChanges } from './change-set-hearing.ts';
 
 function shown(hook: ActiveHook, { LogicalResourceId, ResourceType, Action }: ResourceChange): ChangeSetHook {
@@ -38,15 +38,14 @@ export async function describeChangeSetHooks(
     .filter(({ LogicalResourceId: id }) => (input.LogicalResourceId ?? id) === id)
     .flatMap((change) => hooksOn?.(change).map((hook) => shown(hook, change)) ?? []);
   const listing = `${changeSet.id}/hooks/${input.LogicalResourceId}`;
-  const start = Number(cursorIn(listing, input.NextToken) ?? 0);
-  const end = start + PAGE_SIZE;
+  const { items, NextToken } = pageOfItems(listing, all, input);
   return {
     ChangeSetId: changeSet.id,
     ChangeSetName: changeSet.name,
     StackId: changeSet.nested?.stackId ?? stack.id,
     StackName: changeSet.nested?.stackName ?? stack.name,
     Status: changeSet.failure === undefined ? 'PLANNED' : 'UNAVAILABLE',
-    Hooks: all.slice(start, end),
-    NextToken: end < all.length ? tokenFor(listing, end) : undefined,
+    Hooks: items,
+    NextToken,
   };
 }

@@ -6,15 +6,6 @@ import { withoutSecrets } from '../../template/masking.ts';
 import type { Backend } from '../backend.ts';
 import { advanceResults, nextCallAt } from './advance.ts';
 
-/** A hook may take half a minute, and a server that is stopping does not wait for it. */
-function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(new Error('The server is stopping.'));
-    signal.addEventListener('abort', abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
-}
-
 /** Calls the hooks that a change set awaits, and then completes or fails it. */
 export async function advanceChangeSetHooks(backend: Backend, advance: Advance): Promise<Next> {
   const { store, revisions } = backend;
@@ -37,7 +28,7 @@ export async function advanceChangeSetHooks(backend: Backend, advance: Advance):
   const parameters = judged.flatMap((revision) => revision.parameters);
   await store.synced();
   const calls = advanceResults(backend, invocations, (text) => withoutSecrets(text, parameters));
-  const changed = await unlessAborted(advance.signal, calls);
+  const changed = await advance.unlessStopped(calls);
   await advance.commit(changed.map((result) => put('hookResults', result)));
   return { again: true };
 }

@@ -1,6 +1,7 @@
 import { coerceProperties } from '../../catalog/schema/coerce.ts';
 import { newResult, refusalBy } from '../../engine/hooks/results.ts';
 import { hooksFor } from '../../engine/hooks/targeting.ts';
+import { waitUntil } from '../../model/clock.ts';
 import type { ControlRequest, ControlRuling, HookTarget } from '../../model/hook.ts';
 import { put } from '../../model/store.ts';
 import { catalogFor } from '../../runtime/private-types.ts';
@@ -62,7 +63,7 @@ export async function judgeControlRequest(
       }));
       return { refusal: refusalBy(results), events };
     }
-    if (at > clock.now()) await new Promise<void>((resolve) => clock.at(at, resolve));
+    if (at > clock.now()) await waitUntil(clock, at);
     await store.synced();
     const changed = await advanceResults(backend, invocations, (text) => text);
     await store.commit(changed.map((result) => put('hookResults', result)));

@@ -1,3 +1,4 @@
+import { textAt } from '../../catalog/schema/text.ts';
 import { callOf } from '../../engine/hooks/results.ts';
 import type { Invocation } from '../../model/functions.ts';
 import {
@@ -14,11 +15,6 @@ import { runHandler } from '../registry/run-handler.ts';
 const MOST_ANNOTATIONS = 50;
 const ANNOTATION_STATUSES = ['PASSED', 'FAILED', 'SKIPPED'] as const;
 const SEVERITIES = ['INFORMATIONAL', 'LOW', 'MEDIUM', 'HIGH', 'CRITICAL'] as const;
-
-function textAt(node: Json | undefined, ...keys: string[]): string | undefined {
-  const member = memberAt(node, ...keys);
-  return typeof member === 'string' ? member : undefined;
-}
 
 function requestDataOf(backend: Backend, { result, model }: HookInvocation): JsonObject {
   const { type, name, logicalId } = result.target;

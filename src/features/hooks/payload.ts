@@ -13,7 +13,7 @@ export interface Payload {
   readonly changedResources?: readonly JsonObject[];
 }
 
-export function actionOf({ Action }: ResourceChange): HookAction {
+function actionOf({ Action }: ResourceChange): HookAction {
   if (Action === 'Add' || Action === 'Import') return 'CREATE';
   return Action === 'Remove' ? 'DELETE' : 'UPDATE';
 }

@@ -2,12 +2,11 @@ import assert from 'node:assert';
 import { textsAt } from '../../engine/hooks/targeting.ts';
 import type { HookAnnotation, HookInvocation, HookOutcome, HookResult } from '../../model/hook.ts';
 import type { Stack } from '../../model/stack.ts';
-import type { PlanTools } from '../../plan/offline/inputs.ts';
 import { makePlan } from '../../plan/offline/make-plan.ts';
 import { matchesWildcards } from '../../plan/stack-policy.ts';
 import type { Backend } from '../backend.ts';
+import { planToolsOf } from '../plans/tools.ts';
 import { asServiceRole } from '../stacks/service-role.ts';
-import { transformOffline } from '../transforms/offline.ts';
 import { dangersIn, dangersOfLosses, type Danger } from './dangers.ts';
 import { planInputsFor } from './plan-inputs.ts';
 
@@ -57,10 +56,7 @@ async function dangersOf(
   result: HookResult,
   prefix: string,
 ): Promise<Danger[]> {
-  const tools: PlanTools = {
-    catalog: backend.catalog,
-    transform: (request) => transformOffline(request, async () => backend.serverless),
-  };
+  const tools = planToolsOf(backend);
   const dangersFrom = async (fromRevisionId: string): Promise<Danger[]> => {
     if ((await backend.revisions.revision(fromRevisionId)).failure !== undefined) return [];
     const inputs = await planInputsFor(asServiceRole(backend, stack), stack, result, fromRevisionId);

@@ -2,7 +2,6 @@ import type { LoggingConfig } from '@aws-sdk/client-cloudformation';
 import { awsCatalog } from '../../catalog/catalog.ts';
 import type { Identity } from '../../catalog/facts.ts';
 import { coerceProperties } from '../../catalog/schema/coerce.ts';
-import { validateProperties } from '../../catalog/schema/validate.ts';
 import { retryOnConflict } from '../../model/conflict.ts';
 import type {
   CreateRequest,
@@ -13,11 +12,11 @@ import type {
   ResourceAddress,
 } from '../../model/provider.ts';
 import type { RegistryType } from '../../model/registry.ts';
-import { ApiError } from '../../model/service.ts';
 import { placeKey } from '../../model/store.ts';
 import { factsOf } from '../../plan/forecast/comparison.ts';
 import { activate, deactivateType } from '../registry/activation.ts';
 import type { Registry } from '../registry/find.ts';
+import { failingIfRefused, schemaFailure } from '../requests/as-failures.ts';
 import { configurationFor, propertiesOf, publicNameOf } from './resource-model.ts';
 
 function identityOf({ id }: RegistryType): Identity {
@@ -53,13 +52,8 @@ export function hookResourceProvider(registry: Registry): Provider {
   async function setUp(request: CreateRequest, token?: string): Promise<Done<Identity> | Failed> {
     const { place, type } = request;
     const facts = factsOf(awsCatalog, type);
-    const problems = validateProperties(facts, request.properties).map(({ message }) => message);
-    if (problems.length > 0)
-      return {
-        status: 'failed',
-        code: 'InvalidRequest',
-        message: `Model validation failed (${problems.join('\n')})`,
-      };
+    const invalid = schemaFailure(facts, request.properties);
+    if (invalid) return invalid;
     const properties = coerceProperties(facts, request.properties);
     const input = {
       Type: 'HOOK',
@@ -68,15 +62,11 @@ export function hookResourceProvider(registry: Registry): Provider {
       ExecutionRoleArn: properties.ExecutionRole as string,
       LoggingConfig: properties.LoggingConfig as LoggingConfig | undefined,
     } as const;
-    try {
-      const options = { token, configuration: configurationFor(type, properties) };
-      const hook = await retryOnConflict(() => activate(registry, place, input, options));
-      return { status: 'done', result: identityOf(hook) };
-    } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      const code = error.message.includes('already exists') ? 'AlreadyExists' : 'InvalidRequest';
-      return { status: 'failed', code, message: error.message };
-    }
+    const options = { token, configuration: configurationFor(type, properties) };
+    return failingIfRefused(
+      async () => ({ status: 'done', result: identityOf(await activate(registry, place, input, options)) }),
+      ({ message }) => (message.includes('already exists') ? 'AlreadyExists' : 'InvalidRequest'),
+    );
   }
 
   return {

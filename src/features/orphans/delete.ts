@@ -1,3 +1,4 @@
+import { waitUntil } from '../../model/clock.ts';
 import { isHeld, type Instance } from '../../model/instance.ts';
 import type { Deletion, Progress } from '../../model/provider.ts';
 import type { Reclaim } from '../../model/reclaim.ts';
@@ -125,7 +126,7 @@ async function callProvider(backend: Backend, { instance, physical }: Target): P
   let progress = await cloud.provider.delete(request);
   while (progress.status === 'pending' && progress.askAgainAt <= deadline) {
     const { askAgainAt, state } = progress;
-    await new Promise<void>((resolve) => void clock.at(askAgainAt, resolve));
+    await waitUntil(clock, askAgainAt);
     progress = await cloud.provider.delete({ ...request, state });
   }
   return progress;

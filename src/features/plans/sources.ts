@@ -89,7 +89,7 @@ async function deployedSource(
 }
 
 /** What is out of reach is left to the planner, which shows it as unknown. */
-export async function unlessRefused<T>(work: Promise<T>): Promise<T | undefined> {
+async function unlessRefused<T>(work: Promise<T>): Promise<T | undefined> {
   try {
     return await work;
   } catch (error) {

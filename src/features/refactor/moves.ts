@@ -9,6 +9,7 @@ import { factsOf } from '../../plan/forecast/comparison.ts';
 import { sameValue } from '../../template/value.ts';
 import type { Backend } from '../backend.ts';
 import { invalid } from '../requests/refusals.ts';
+import { wireTags } from '../requests/tags.ts';
 import type { Resolved, ResolvedStack } from './resolution.ts';
 
 export interface Moves {
@@ -95,7 +96,7 @@ function place(
     PhysicalResourceId: instance.identity?.physicalId,
     Description: 'No configuration changes detected.',
     Detection: isManual ? 'MANUAL' : 'AUTO',
-    TagResources: add.map(({ key, value }) => ({ Key: key, Value: value })),
+    TagResources: wireTags(add),
     UntagResources: remove,
     ResourceMapping: {
       Source: { StackName: instance.stackId, LogicalResourceId: instance.logicalId },

@@ -13,7 +13,7 @@ import { currentInstances } from '../stacks/deployed.ts';
 import { findStack } from '../stacks/find.ts';
 import { newStack } from '../stacks/new-stack.ts';
 import { checkStackQuota } from '../stacks/quota.ts';
-import { checkUpdatable, isHalfDone } from '../stacks/preview.ts';
+import { checkUpdatable, isHalfDone } from '../stacks/updatable.ts';
 import type { Prepared } from '../templates/prepare.ts';
 import { prepareAfter } from './prepare-after.ts';
 

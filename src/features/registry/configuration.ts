@@ -20,9 +20,9 @@ import { problemsAgainst } from './json-schema.ts';
 import { publicHookNamed } from './public-hooks.ts';
 import { refused } from './refusals.ts';
 
-export const DEFAULT_ALIAS = 'default';
+const DEFAULT_ALIAS = 'default';
 
-export function configurationArnOf({ id }: RegistryType, alias: string): string {
+function configurationArnOf({ id }: RegistryType, alias: string): string {
   return `${id.replace(':type/', ':type-configuration/')}/${alias}`;
 }
 

@@ -1,5 +1,6 @@
 import type { DescribeTypeInput, DescribeTypeOutput, LoggingConfig } from '@aws-sdk/client-cloudformation';
 import { provisioningOf } from '../../catalog/private-type.ts';
+import { textIn } from '../../catalog/schema/text.ts';
 import type { Activation, RegistryType, TypeVersion } from '../../model/registry.ts';
 import { placeKey, type Store } from '../../model/store.ts';
 import type { JsonObject } from '../../template/json.ts';
@@ -8,7 +9,6 @@ import { configurationSchemaIn } from './configuration.ts';
 import { nameIn, typeNamed, versionOf, type Registry } from './find.ts';
 import { PUBLIC_VERSION, publicTypeNamed, type PublicType } from './public-types.ts';
 import { typeNotFound } from './refusals.ts';
-import { textIn } from './text.ts';
 
 function schemaMembers(schema: JsonObject): DescribeTypeOutput {
   const configuration = configurationSchemaIn(schema);

@@ -1,4 +1,10 @@
-import { defaultVersionArnOf, typeArnOf, type Definitions, type TypeVersion } from '../../model/registry.ts';
+import {
+  defaultVersionArnOf,
+  typeArnOf,
+  type Definitions,
+  type TypeKind,
+  type TypeVersion,
+} from '../../model/registry.ts';
 import type { TypePins } from '../../model/revision.ts';
 import { placeKey, type Store } from '../../model/store.ts';
 import { own, type JsonObject } from '../../template/json.ts';
@@ -12,8 +18,14 @@ export interface Resolved {
   readonly pins: TypePins;
 }
 
-async function liveVersionOf(store: Store, place: Place, name: string): Promise<TypeVersion | undefined> {
-  const type = await store.get('types', typeArnOf(place, isModuleType(name) ? 'MODULE' : 'RESOURCE', name));
+/** The default version of a module or a resource type, unless that is deregistered. */
+export async function liveVersionOf(
+  store: Store,
+  place: Place,
+  kind: TypeKind,
+  name: string,
+): Promise<TypeVersion | undefined> {
+  const type = await store.get('types', typeArnOf(place, kind, name));
   return type?.name === name && !type.deprecated
     ? store.get('typeVersions', defaultVersionArnOf(type))
     : undefined;
@@ -36,7 +48,7 @@ export async function resolveTypes(
   for (const name of names) {
     const pinned = own(reviewed, name);
     const version = await (pinned === undefined
-      ? liveVersionOf(store, place, name)
+      ? liveVersionOf(store, place, isModuleType(name) ? 'MODULE' : 'RESOURCE', name)
       : store.get('typeVersions', pinned));
     if (version) pins[name] = version.id;
     if (!version?.fragment) continue;

@@ -62,10 +62,7 @@ function resourceType(place: Place, name: string): PublicType {
   };
 }
 
-export function hookType(
-  place: Place,
-  { name, publisherId, description, properties }: PublicHook,
-): PublicType {
+function hookType(place: Place, { name, publisherId, description, properties }: PublicHook): PublicType {
   return {
     summary: {
       Type: 'HOOK',

@@ -13,20 +13,19 @@ import { placeKey, put, type Store, type Write } from '../../model/store.ts';
 import type { Place } from '../../template/place.ts';
 import type { Backend } from '../backend.ts';
 import { pageByKey } from '../requests/paging.ts';
-import { objectNamedBy, type ObjectAddress } from '../templates/source.ts';
+import { objectAtUri, objectNamedBy, type ObjectAddress } from '../templates/object-address.ts';
 import { liveVersionsOf, nameIn, type Registry } from './find.ts';
 import { problemWithName } from './names.ts';
 import { readPackage, type PackageContents } from './package.ts';
 import { BadPackage, refused } from './refusals.ts';
 
-export type Registrar = Registry & Pick<Backend, 'cloud' | 'entropy'>;
+export type Registrar = Registry & Pick<Backend, 'entropy'>;
 
 /** AWS's quotas: private types of one kind in a place, and live versions of one type. */
 const MOST_OF_KIND = { RESOURCE: 50, MODULE: 100, HOOK: 100 };
 
 function packageAddress(url: string): ObjectAddress {
-  const [, bucket, key] = /^s3:\/\/([^/]+)\/(.+)$/.exec(url) ?? [];
-  const address = bucket && key ? { bucket, key } : objectNamedBy(url);
+  const address = objectAtUri(url) ?? objectNamedBy(url);
   if (!address) throw refused('SchemaHandlerPackage must name an S3 object, such as s3://BUCKET/KEY.');
   return address;
 }

@@ -4,6 +4,7 @@ import type {
   ListTypeVersionsOutput,
   SetTypeDefaultVersionInput,
 } from '@aws-sdk/client-cloudformation';
+import { textIn } from '../../catalog/schema/text.ts';
 import type { RegistryType } from '../../model/registry.ts';
 import { revised } from '../../model/row.ts';
 import { put, type Store } from '../../model/store.ts';
@@ -12,7 +13,6 @@ import { pageByKey } from '../requests/paging.ts';
 import { liveType, liveVersionsOf, nameIn, typeNamed, versionOf, type Named, type Registry } from './find.ts';
 import { publicTypeNamed } from './public-types.ts';
 import { refused } from './refusals.ts';
-import { textIn } from './text.ts';
 
 type Ports = Pick<Registry, 'store'>;
 

@@ -46,7 +46,7 @@ export class Observation {
   ) {}
 }
 
-export function keyOf({ phase, action, logicalId }: Call): string {
+function keyOf({ phase, action, logicalId }: Call): string {
   return `${phase} ${action} ${logicalId}`;
 }
 

@@ -3,6 +3,7 @@ import type { ServerlessTranslator } from '../../model/serverless.ts';
 import { ApiError } from '../../model/service.ts';
 import { arnIn } from '../../template/place.ts';
 import { createStack } from '../stacks/create.ts';
+import { NO_UPDATES } from '../stacks/updatable.ts';
 import { updateStack } from '../stacks/update.ts';
 import { causeOfFailure } from './aftermath.ts';
 import { remembering } from './repeatable.ts';
@@ -42,7 +43,7 @@ async function setUp(stage: Stage, requests: Requests, standIns: StandIns, scrip
 function outcomeOfRefusal(error: unknown): Outcome {
   const { message = '' } = error instanceof Error && error.cause instanceof ApiError ? error.cause : {};
   const willFail = message.startsWith('Update of resource type is not permitted');
-  if (!willFail && message !== 'No updates are to be performed.') throw error;
+  if (!willFail && message !== NO_UPDATES) throw error;
   const reason = willFail ? message : undefined;
   const run = {
     failing: 'nothing',

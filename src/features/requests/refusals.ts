@@ -6,8 +6,8 @@ export function invalid(message: string, advice?: string): ApiError {
   return new ApiError('ValidationError', message, 400, advice);
 }
 
-export function notSupported(what: string): ApiError {
-  return invalid(`${what} is not supported by this version of Formwork.`);
+export function limitExceeded(message: string): ApiError {
+  return new ApiError('LimitExceededException', message);
 }
 
 /** Runs `work`, and turns a mistake in the template `source` into AWS's refusal, with its line where that fits. */

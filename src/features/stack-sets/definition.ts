@@ -2,13 +2,14 @@ import type { Parameter as WireParameter, UpdateStackSetInput } from '@aws-sdk/c
 import type { ParameterValue, SetDefinition, SetOperation, StackSet } from '../../model/stack-set.ts';
 import { listed } from '../../template/diagnostic.ts';
 import { parseDocument } from '../../template/document.ts';
+import { MASK } from '../../template/evaluation.ts';
 import { bindParameters, type ParameterInput } from '../../template/parameters.ts';
 import { readOutline, readTemplate } from '../../template/read-template.ts';
 import type { Template } from '../../template/template.ts';
 import { declaredTransforms } from '../../template/transforms/declared.ts';
 import type { Backend } from '../backend.ts';
 import { explainingTemplate, invalid } from '../requests/refusals.ts';
-import { tagsOf } from '../stacks/proposal.ts';
+import { tagsOf } from '../requests/tags.ts';
 import { checkAutoExpand, checkPermissions } from '../templates/capabilities.ts';
 import { checkResourceTypes } from '../templates/resource-types.ts';
 
@@ -109,6 +110,6 @@ export function shownParameters(
   return values.flatMap(({ key, value }) => {
     const declared = definition.parameters.find((each) => each.key === key);
     if (!declared) return [];
-    return [{ ParameterKey: key, ParameterValue: declared.noEcho ? '****' : value, UsePreviousValue: false }];
+    return [{ ParameterKey: key, ParameterValue: declared.noEcho ? MASK : value, UsePreviousValue: false }];
   });
 }

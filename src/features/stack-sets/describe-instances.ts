@@ -13,9 +13,9 @@ import type { StackInstance, StackSet } from '../../model/stack-set.ts';
 import type { Place } from '../../template/place.ts';
 import type { Backend } from '../backend.ts';
 import { pageByKey } from '../requests/paging.ts';
+import { pageOfKept } from '../requests/sized-pages.ts';
 import { shownParameters } from './definition.ts';
 import { definitionOf, idIn, requireInstance, requireOperation, requireRestedSet } from './find.ts';
-import { boundedPage } from './listing.ts';
 
 function placeIn({ StackInstanceAccount = '', StackInstanceRegion = '' }: DescribeStackInstanceInput): Place {
   return { account: StackInstanceAccount, region: StackInstanceRegion };
@@ -65,15 +65,14 @@ export async function listStackInstances(
   const set = await requireRestedSet(backend, input, caller);
   const { StackInstanceAccount: account, StackInstanceRegion: region, Filters: filters = [] } = input;
   const filter = { setId: set.id, ...(region !== undefined && { region }) };
-  const keep = (instance: StackInstance): boolean =>
+  const isWanted = (instance: StackInstance): boolean =>
     (account === undefined || instance.place.account === account) &&
     filters.every((each) => passes(instance, each));
-  const { rows, NextToken } = await boundedPage(
-    backend.store,
-    { table: 'stackInstances', filter, keep },
-    input,
+  const query = { table: 'stackInstances', filter } as const;
+  const { items, NextToken } = await pageOfKept(backend.store, query, input, (instance) =>
+    isWanted(instance) ? summaryOf(set, instance) : undefined,
   );
-  return { Summaries: rows.map((instance) => summaryOf(set, instance)), NextToken };
+  return { Summaries: items, NextToken };
 }
 
 export async function listStackInstanceResourceDrifts(

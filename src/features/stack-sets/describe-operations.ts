@@ -5,14 +5,15 @@ import type {
   ListStackSetOperationResultsOutput,
   ListStackSetOperationsInput,
   ListStackSetOperationsOutput,
+  StackSetOperationResultSummary,
   StackSetOperationSummary,
 } from '@aws-sdk/client-cloudformation';
 import type { Caller } from '../../model/service.ts';
 import type { SetOperation, SetTask } from '../../model/stack-set.ts';
 import type { Backend } from '../backend.ts';
+import { pageOfKept } from '../requests/sized-pages.ts';
 import { shownDriftDetails } from './describe-sets.ts';
 import { requireOperation, requireRestedSet } from './find.ts';
-import { boundedPage } from './listing.ts';
 import { driftOf } from './rollout/limits.ts';
 import { regionalDetailsOf, statusDetailsOf } from './stages.ts';
 
@@ -70,12 +71,20 @@ export async function listStackSetOperations(
   caller: Caller,
 ): Promise<ListStackSetOperationsOutput> {
   const filter = { setId: (await requireRestedSet(backend, input, caller)).id };
-  const { rows, NextToken } = await boundedPage(
-    backend.store,
-    { table: 'setOperations', filter, newestFirst: true },
-    input,
-  );
-  return { Summaries: rows.map(summaryOf), NextToken };
+  const query = { table: 'setOperations', filter, newestFirst: true } as const;
+  const { items, NextToken } = await pageOfKept(backend.store, query, input, summaryOf);
+  return { Summaries: items, NextToken };
+}
+
+function resultOf({ place, status, reason, gate, unitId = '' }: SetTask): StackSetOperationResultSummary {
+  return {
+    Account: place.account,
+    Region: place.region,
+    Status: status,
+    StatusReason: reason,
+    AccountGateResult: gate && { Status: gate.status, StatusReason: gate.reason },
+    OrganizationalUnitId: unitId,
+  };
 }
 
 export async function listStackSetOperationResults(
@@ -85,16 +94,11 @@ export async function listStackSetOperationResults(
 ): Promise<ListStackSetOperationResultsOutput> {
   const set = await requireRestedSet(backend, input, caller);
   const filter = { operation: (await requireOperation(backend, set, input.OperationId)).id };
-  const keep = ({ status }: SetTask): boolean =>
+  const isWanted = ({ status }: SetTask): boolean =>
     (input.Filters ?? []).every(({ Values = status }) => Values === status);
-  const { rows, NextToken } = await boundedPage(backend.store, { table: 'setTasks', filter, keep }, input);
-  const Summaries = rows.map(({ place, status, reason, gate, unitId = '' }) => ({
-    Account: place.account,
-    Region: place.region,
-    Status: status,
-    StatusReason: reason,
-    AccountGateResult: gate && { Status: gate.status, StatusReason: gate.reason },
-    OrganizationalUnitId: unitId,
-  }));
-  return { Summaries, NextToken };
+  const query = { table: 'setTasks', filter } as const;
+  const { items, NextToken } = await pageOfKept(backend.store, query, input, (task) =>
+    isWanted(task) ? resultOf(task) : undefined,
+  );
+  return { Summaries: items, NextToken };
 }

@@ -14,9 +14,10 @@ import type { SetDrift, StackSet } from '../../model/stack-set.ts';
 import { placeKey } from '../../model/store.ts';
 import type { Backend } from '../backend.ts';
 import { pageByKey } from '../requests/paging.ts';
+import { pageOfKept } from '../requests/sized-pages.ts';
+import { wireTags } from '../requests/tags.ts';
 import { shownParameters } from './definition.ts';
 import { arnOf, definitionOf, hasInstances, requireRestedSet } from './find.ts';
-import { boundedPage } from './listing.ts';
 import { administratorPlace } from './organization.ts';
 
 function driftStatusOf(drift: SetDrift | undefined): StackSetDriftStatus {
@@ -41,7 +42,7 @@ export function shownDriftDetails(drift: SetDrift | undefined): StackSetDriftDet
   };
 }
 
-function common(set: StackSet): StackSetSummary {
+function sharedMembersOf(set: StackSet): StackSetSummary {
   return {
     StackSetName: set.name,
     StackSetId: set.id,
@@ -50,6 +51,14 @@ function common(set: StackSet): StackSetSummary {
     AutoDeployment: set.autoDeployment,
     PermissionModel: set.permissionModel,
     ManagedExecution: { Active: set.managedExecution },
+  };
+}
+
+function summaryOf(set: StackSet): StackSetSummary {
+  return {
+    ...sharedMembersOf(set),
+    DriftStatus: driftStatusOf(set.drift),
+    LastDriftCheckTimestamp: set.drift && new Date(set.drift.at),
   };
 }
 
@@ -67,12 +76,12 @@ export async function describeStackSet(
   const isUsed = await Promise.all(set.regions.map((region) => hasInstances(backend, set, region)));
   return {
     StackSet: {
-      ...common(set),
+      ...sharedMembersOf(set),
       StackSetARN: arnOf(set),
       TemplateBody: definition.template,
       Parameters: shownParameters(definition, definition.parameters),
       Capabilities: [...definition.capabilities],
-      Tags: definition.tags.map(({ key, value }) => ({ Key: key, Value: value })),
+      Tags: wireTags(definition.tags),
       AdministrationRoleARN: set.administrationRoleArn,
       ExecutionRoleName: set.executionRoleName,
       StackSetDriftDetectionDetails: shownDriftDetails(set.drift),
@@ -88,16 +97,14 @@ export async function listStackSets(
   caller: Caller,
 ): Promise<ListStackSetsOutput> {
   const filter = { place: placeKey(administratorPlace(backend, caller, input.CallAs)) };
-  const keep = ({ status, permissionModel }: StackSet): boolean =>
+  const isWanted = ({ status, permissionModel }: StackSet): boolean =>
     status === (input.Status ?? status) &&
     (input.CallAs !== 'DELEGATED_ADMIN' || permissionModel === 'SERVICE_MANAGED');
-  const { rows, NextToken } = await boundedPage(backend.store, { table: 'stackSets', filter, keep }, input);
-  const Summaries = rows.map((set) => ({
-    ...common(set),
-    DriftStatus: driftStatusOf(set.drift),
-    LastDriftCheckTimestamp: set.drift && new Date(set.drift.at),
-  }));
-  return { Summaries, NextToken };
+  const query = { table: 'stackSets', filter } as const;
+  const { items, NextToken } = await pageOfKept(backend.store, query, input, (set) =>
+    isWanted(set) ? summaryOf(set) : undefined,
+  );
+  return { Summaries: items, NextToken };
 }
 
 export async function listStackSetAutoDeploymentTargets(

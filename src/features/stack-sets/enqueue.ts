@@ -6,7 +6,7 @@ import { ApiError, type Caller } from '../../model/service.ts';
 import type { SetOperation, StackSet, Target } from '../../model/stack-set.ts';
 import { put, type Write } from '../../model/store.ts';
 import type { Backend } from '../backend.ts';
-import { invalid } from '../requests/refusals.ts';
+import { invalid, limitExceeded } from '../requests/refusals.ts';
 import {
   inProgress,
   isBusy,
@@ -104,7 +104,7 @@ export async function enqueue(
   checkPreferences(input.OperationPreferences);
   if (isQueued && !set.managedExecution) throw inProgress(set);
   if (isQueued && (await store.count('setOperations', { unfinishedIn: set.id })) >= MOST_QUEUED)
-    throw new ApiError('LimitExceededException', `A StackSet can have ${MOST_QUEUED} queued operations.`);
+    throw limitExceeded(`A StackSet can have ${MOST_QUEUED} queued operations.`);
 
   const order = await decide(set, isQueued);
   const status = isQueued ? 'QUEUED' : 'RUNNING';

@@ -124,7 +124,3 @@ export function inProgress(set: StackSet): ApiError {
     409,
   );
 }
-
-export function invalidOperation(message: string): ApiError {
-  return new ApiError('InvalidOperationException', message);
-}

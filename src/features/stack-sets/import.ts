@@ -5,11 +5,12 @@ import type { StackSet, Target } from '../../model/stack-set.ts';
 import type { Stack } from '../../model/stack.ts';
 import { placeKey } from '../../model/store.ts';
 import type { Backend } from '../backend.ts';
-import { invalid } from '../requests/refusals.ts';
+import { invalid, limitExceeded } from '../requests/refusals.ts';
 import { enqueue, type Started } from './enqueue.ts';
-import { idIn, invalidOperation } from './find.ts';
+import { idIn } from './find.ts';
 import { checkRoom } from './instances.ts';
 import { trustedOrganization } from './organization.ts';
+import { invalidOperation } from './refusals.ts';
 import { checkUnits, readList, withTargets } from './targets.ts';
 
 const MOST_INLINE = 10;
@@ -58,7 +59,7 @@ async function stackIdsIn(
   const ids = url === undefined ? inline : await readList(backend, set, 'StackIdsUrl', url);
   if (ids.length > (url === undefined ? MOST_INLINE : MOST_BY_URL)) {
     const message = `One operation imports at most ${MOST_INLINE} stacks, or ${MOST_BY_URL} through StackIdsUrl.`;
-    throw new ApiError('LimitExceededException', message);
+    throw limitExceeded(message);
   }
   return [...new Set(ids)];
 }

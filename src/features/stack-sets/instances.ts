@@ -7,22 +7,23 @@ import type {
 } from '@aws-sdk/client-cloudformation';
 import { jobId } from '../../model/job.ts';
 import { revised } from '../../model/row.ts';
-import { ApiError, type Caller } from '../../model/service.ts';
+import type { Caller } from '../../model/service.ts';
 import { isUnfinished, type StackSet, type Target } from '../../model/stack-set.ts';
 import { put } from '../../model/store.ts';
 import type { Backend } from '../backend.ts';
+import { limitExceeded } from '../requests/refusals.ts';
 import { checkedOverrides } from './definition.ts';
 import { enqueue, jobWrite, type Order, type Started } from './enqueue.ts';
 import {
   definitionOf,
   idIn,
-  invalidOperation,
   requireActiveSet,
   requireInstance,
   requireOperation,
   ROLLOUT_JOB,
 } from './find.ts';
 import { NO_ORGANIZATION } from './organization.ts';
+import { invalidOperation } from './refusals.ts';
 import { MOST_INSTANCES, targetsOf, withoutTargets, withTargets, type TargetInput } from './targets.ts';
 
 export async function checkRoom(
@@ -33,8 +34,7 @@ export async function checkRoom(
   let total = (await store.count('stackInstances', { setId: set.id })) + targets.length;
   if (total <= MOST_INSTANCES) return;
   for (const target of targets) if (await store.get('stackInstances', idIn(set.id, target))) total--;
-  if (total > MOST_INSTANCES)
-    throw new ApiError('LimitExceededException', `A StackSet can have ${MOST_INSTANCES} stack instances.`);
+  if (total > MOST_INSTANCES) throw limitExceeded(`A StackSet can have ${MOST_INSTANCES} stack instances.`);
 }
 
 /** An account that is named must have an instance, unless an operation ahead in the queue may yet make it. */

@@ -9,7 +9,7 @@ import { ApiError, type Caller } from '../../model/service.ts';
 import type { SetDefinition, StackSet } from '../../model/stack-set.ts';
 import { placeKey, put } from '../../model/store.ts';
 import type { Backend } from '../backend.ts';
-import { invalid } from '../requests/refusals.ts';
+import { invalid, limitExceeded } from '../requests/refusals.ts';
 import { readTemplateSource } from '../templates/source.ts';
 import { defineSet } from './definition.ts';
 import { enqueue, type Started } from './enqueue.ts';
@@ -77,7 +77,7 @@ export async function createStackSet(
   const [existing] = await store.find('stackSets', { livePlace, liveName: name });
   if (existing) return earlierCreation(existing, token);
   if ((await store.count('stackSets', { livePlace })) >= MOST_SETS)
-    throw new ApiError('LimitExceededException', `An account can have ${MOST_SETS} StackSets in one region.`);
+    throw limitExceeded(`An account can have ${MOST_SETS} StackSets in one region.`);
 
   const blank: StackSet = {
     id: `${name}:${backend.entropy.uuid()}`,

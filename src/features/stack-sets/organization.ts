@@ -5,11 +5,12 @@ import type {
 } from '@aws-sdk/client-cloudformation';
 import type { Organization } from '../../model/organization.ts';
 import { revised } from '../../model/row.ts';
-import { ApiError, type Caller } from '../../model/service.ts';
+import type { Caller } from '../../model/service.ts';
 import { put } from '../../model/store.ts';
 import type { Place } from '../../template/place.ts';
 import type { Backend } from '../backend.ts';
 import { invalid } from '../requests/refusals.ts';
+import { invalidOperation } from './refusals.ts';
 
 export const NO_ORGANIZATION =
   'No organisation is described, so its units hold no accounts. Start the server with --organization.';
@@ -71,7 +72,7 @@ function managedBy(backend: Backend, account: string): Organization {
   const organization = organizationOf(backend, account);
   if (organization.managementAccount === account) return organization;
   const message = `Account ${account} is not the organisation's management account, which is ${organization.managementAccount}.`;
-  throw new ApiError('InvalidOperationException', message);
+  throw invalidOperation(message);
 }
 
 async function setTrust(backend: Backend, { account }: Caller, trustedAccess: boolean): Promise<object> {
@@ -98,7 +99,7 @@ export async function deactivateOrganizationsAccess(
   if (managedBy(backend, caller.account).delegatedAdministrators.length === 0)
     return setTrust(backend, caller, false);
   const message = 'Trusted access cannot be deactivated while the organisation has delegated administrators.';
-  throw new ApiError('InvalidOperationException', message);
+  throw invalidOperation(message);
 }
 
 export async function describeOrganizationsAccess(

@@ -2,7 +2,6 @@ import assert from 'node:assert';
 import type { Identity } from '../../catalog/facts.ts';
 import { coerceProperties } from '../../catalog/schema/coerce.ts';
 import { validateProperties } from '../../catalog/schema/validate.ts';
-import { retryOnConflict } from '../../model/conflict.ts';
 import { jobId } from '../../model/job.ts';
 import type {
   CreateRequest,
@@ -14,13 +13,15 @@ import type {
   Progress,
   UpdateRequest,
 } from '../../model/provider.ts';
-import { ApiError, type Caller } from '../../model/service.ts';
+import type { Caller } from '../../model/service.ts';
 import { isUnfinished, STACK_SET_TYPE, type SetOperation, type StackSet } from '../../model/stack-set.ts';
 import { memberAt, type JsonObject } from '../../template/json.ts';
 import { sameValue } from '../../template/value.ts';
 import type { Backend } from '../backend.ts';
 import { whenJobRested } from '../jobs.ts';
+import { failingIfRefused } from '../requests/as-failures.ts';
 import { invalid } from '../requests/refusals.ts';
+import { wireTags } from '../requests/tags.ts';
 import { checkPreferences } from './enqueue.ts';
 import { isBusy, operationRowId, ROLLOUT_JOB } from './find.ts';
 import { createStackSet, deleteStackSet } from './manage.ts';
@@ -60,7 +61,7 @@ function desiredBy(backend: Backend, { properties, owner }: CreateRequest | Upda
   checkPreferences(desired.OperationPreferences);
   const own = desired.Tags ?? [];
   const inherited = (owner?.tags ?? []).filter(({ key }) => !own.some(({ Key }) => Key === key));
-  return { ...desired, Tags: [...inherited.map(({ key, value }) => ({ Key: key, Value: value })), ...own] };
+  return { ...desired, Tags: [...wireTags(inherited), ...own] };
 }
 
 async function failureOf({ store }: Backend, operation: SetOperation): Promise<Failed> {
@@ -105,14 +106,10 @@ async function perform(
   return undefined;
 }
 
-async function answering<T>(work: () => Promise<T>): Promise<T | Failed> {
-  try {
-    return await retryOnConflict(work);
-  } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
-    const code = error.code === 'NameAlreadyExistsException' ? 'AlreadyExists' : 'InvalidRequest';
-    return { status: 'failed', code, message: error.message };
-  }
+function answering<T>(work: () => Promise<T>): Promise<T | Failed> {
+  return failingIfRefused(work, ({ code }) =>
+    code === 'NameAlreadyExistsException' ? 'AlreadyExists' : 'InvalidRequest',
+  );
 }
 
 function made({ organization }: Backend, id: string, { PermissionModel }: SetProperties): Progress<Made> {

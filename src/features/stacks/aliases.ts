@@ -3,7 +3,7 @@ import { revised } from '../../model/row.ts';
 import { ApiError, type Caller } from '../../model/service.ts';
 import { put } from '../../model/store.ts';
 import type { Backend } from '../backend.ts';
-import { invalid } from '../requests/refusals.ts';
+import { invalid, limitExceeded } from '../requests/refusals.ts';
 import { findStack, requireStack } from './find.ts';
 
 export async function setAlias(backend: Backend, input: SetAliasInput, caller: Caller): Promise<object> {
@@ -16,7 +16,7 @@ export async function setAlias(backend: Backend, input: SetAliasInput, caller: C
   if (stack.alias === alias) return {};
   if (stack.alias !== undefined) {
     const message = `Stack [${stack.name}] already has the alias [${stack.alias}]. Remove that first, with RemoveAlias.`;
-    throw new ApiError('LimitExceededException', message);
+    throw limitExceeded(message);
   }
   if (await findStack(backend, caller, alias)) {
     throw new ApiError('AlreadyExistsException', `A stack or an alias named [${alias}] already exists`);

@@ -19,10 +19,11 @@ import { QUOTAS } from '../../template/limits.ts';
 import type { Backend } from '../backend.ts';
 import { stackDriftInformation } from '../drift/results.ts';
 import { pageOf } from '../requests/paging.ts';
+import { wireTags } from '../requests/tags.ts';
 import { requireStack, whenRested } from './find.ts';
 import { lastOperationOf } from './operations.ts';
 
-export function dateOf(time: number | undefined): Date | undefined {
+function dateOf(time: number | undefined): Date | undefined {
   return time === undefined ? undefined : new Date(time);
 }
 
@@ -40,7 +41,7 @@ export function shownParameters(revision: Revision | undefined): WireParameter[]
 }
 
 export function shownTags(revision: Revision | undefined): WireTag[] {
-  return revision?.tags.map(({ key, value }) => ({ Key: key, Value: value })) ?? [];
+  return wireTags(revision?.tags ?? []);
 }
 
 async function revisionOf({ revisions }: Backend, { revisionId }: Stack): Promise<Revision | undefined> {

@@ -1,9 +1,9 @@
-import type { Tag as WireTag, UpdateStackInput } from '@aws-sdk/client-cloudformation';
-import type { Tag } from '../../model/provider.ts';
+import type { UpdateStackInput } from '@aws-sdk/client-cloudformation';
 import type { Revision } from '../../model/revision.ts';
 import type { Stack } from '../../model/stack.ts';
 import type { Backend } from '../backend.ts';
 import { invalid } from '../requests/refusals.ts';
+import { tagsOf } from '../requests/tags.ts';
 import { prepareRevision, type Prepared, type RevisionRequest } from '../templates/prepare.ts';
 import { readTemplateSource } from '../templates/source.ts';
 
@@ -23,16 +23,6 @@ export type ProposalInput = Pick<
   /** A template that this server holds already, as a stack set's. It may be larger than a request's. */
   readonly storedTemplate?: string;
 };
-
-export function tagsOf(given: readonly WireTag[]): Tag[] {
-  const tags = given.map(({ Key = '', Value = '' }) => ({ key: Key, value: Value }));
-  const reserved = tags.find(({ key }) => key.toLowerCase().startsWith('aws:'));
-  if (reserved)
-    throw invalid(`aws: prefixed tag key names are not allowed for external use. Rename ${reserved.key}.`);
-  const repeated = tags.find(({ key }, at) => tags.findIndex((tag) => tag.key === key) !== at);
-  if (repeated) throw invalid(`Duplicate tag keys are not allowed: ${repeated.key}`);
-  return tags;
-}
 
 async function sourceFor(
   backend: Backend,

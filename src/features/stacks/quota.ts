@@ -1,7 +1,7 @@
-import { ApiError } from '../../model/service.ts';
 import type { Stack } from '../../model/stack.ts';
 import { placeKey, type Store } from '../../model/store.ts';
 import type { Backend } from '../backend.ts';
+import { limitExceeded } from '../requests/refusals.ts';
 
 /** Fewer than this are quick to count every time. */
 const MANY_STACKS = 2000;
@@ -34,5 +34,5 @@ async function hasRoom(store: Store, place: string, quota: number): Promise<bool
 export async function checkStackQuota({ store, stackQuota }: Backend, stack: Stack): Promise<void> {
   if (stack.version > 0 || (await hasRoom(store, placeKey(stack.place), stackQuota))) return;
   const advice = `The quota is ${stackQuota} in one account and region. Delete a stack, or raise --stack-quota.`;
-  throw new ApiError('LimitExceededException', `Limit for stack has been exceeded. ${advice}`);
+  throw limitExceeded(`Limit for stack has been exceeded. ${advice}`);
 }

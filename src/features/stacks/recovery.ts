@@ -13,9 +13,9 @@ import { momentOf, type Backend } from '../backend.ts';
 import { invalid } from '../requests/refusals.ts';
 import { requireStack } from './find.ts';
 import { earlierAttempt, lastOperationOf, launch, started } from './operations.ts';
-import { isHalfDone } from './preview.ts';
 import { checkUnprotected } from './protection.ts';
 import { roleFor } from './settings.ts';
+import { isHalfDone } from './updatable.ts';
 
 function checkIsRoot(call: string, operation: Operation | undefined, { rootId }: Stack): void {
   if (operation?.nested)

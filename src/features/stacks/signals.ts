@@ -1,11 +1,12 @@
 import type { SignalResourceInput } from '@aws-sdk/client-cloudformation';
+import { textIn } from '../../catalog/schema/text.ts';
 import { isHeld } from '../../model/instance.ts';
 import type { Signal } from '../../model/message.ts';
 import { ApiError, type Caller } from '../../model/service.ts';
 import { put } from '../../model/store.ts';
 import { isJsonObject, isScalar, type Json } from '../../template/json.ts';
 import type { Backend } from '../backend.ts';
-import { invalid } from '../requests/refusals.ts';
+import { invalid, limitExceeded } from '../requests/refusals.ts';
 import { requireStack, whenRested } from './find.ts';
 import { requireResource } from './resources.ts';
 
@@ -18,10 +19,7 @@ async function send(
   signal: Signal,
 ): Promise<void> {
   if ((await store.count('messages', { stackId })) >= MOST_UNREAD_SIGNALS) {
-    throw new ApiError(
-      'LimitExceededException',
-      `The stack holds ${MOST_UNREAD_SIGNALS} signals that nothing has read.`,
-    );
+    throw limitExceeded(`The stack holds ${MOST_UNREAD_SIGNALS} signals that nothing has read.`);
   }
   await store.commit([put('messages', { id: entropy.uuid(), version: 1, stackId, to, signal })]);
   runtime.notify(stackId);
@@ -62,8 +60,7 @@ function signalIn(body: string): Signal {
   if (!isJsonObject(document)) throw malformed;
   const { Status: status, UniqueId, Reason, Data } = document;
   if ((status !== 'SUCCESS' && status !== 'FAILURE') || !isScalar(UniqueId)) throw malformed;
-  const text = (value: Json | undefined): string | undefined => (isScalar(value) ? String(value) : undefined);
-  return { status, uniqueId: String(UniqueId), reason: text(Reason), data: text(Data) };
+  return { status, uniqueId: String(UniqueId), reason: textIn(Reason), data: textIn(Data) };
 }
 
 /** Takes a signal that was put to a wait handle's URL. It is kept until a wait condition reads it. */

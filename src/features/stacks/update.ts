@@ -9,11 +9,12 @@ import { revisionWrites, type Prepared } from '../templates/prepare.ts';
 import { validateDeployment } from '../validation/validate.ts';
 import { requireStack } from './find.ts';
 import { earlierAttempt, launch, started } from './operations.ts';
-import { checkRollbackStaysOff, checkUpdatable, preview } from './preview.ts';
+import { preview } from './preview.ts';
 import { proposeRevision } from './proposal.ts';
 import { checkPolicyFits, readPolicy } from './protection.ts';
 import { asServiceRole } from './service-role.ts';
 import { settingsFor } from './settings.ts';
+import { checkRollbackStaysOff, checkUpdatable, NO_UPDATES } from './updatable.ts';
 
 /**
  * Refuses a stored policy that names a resource which an earlier update removed. One that this update
@@ -61,7 +62,7 @@ export async function updateStack(
 
   const { changesAnything, deployed } = await preview(acting, stack, prepared);
   // AWS accepts a template with a transform even when nothing differs.
-  if (!changesAnything && !hasTransform(backend, prepared)) throw invalid('No updates are to be performed.');
+  if (!changesAnything && !hasTransform(backend, prepared)) throw invalid(NO_UPDATES);
   if (nextPolicy === undefined && overridingPolicy === undefined)
     await checkStoredPolicyFits(backend, stack, prepared);
   const findings = input.DisableValidation

@@ -37,7 +37,7 @@ export function iamNeedOf(resources: readonly Declared[]): IamNeed | undefined {
     : { capability, types: [...new Set(causes.map(({ type }) => type))] };
 }
 
-export function insufficientCapabilities(capability: Capability): ApiError {
+function insufficientCapabilities(capability: Capability): ApiError {
   const advice = `Pass --capabilities ${capability}.`;
   return new ApiError(
     'InsufficientCapabilitiesException',

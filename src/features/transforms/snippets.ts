@@ -4,13 +4,12 @@ import { QUOTAS } from '../../template/limits.ts';
 import type { Place } from '../../template/place.ts';
 import { INCLUDE } from '../../template/transforms/declared.ts';
 import { failTransform } from '../../template/transforms/failure.ts';
+import { objectAtUri } from '../templates/object-address.ts';
 
 /** The text that the `Location` of an `AWS::Include` names in the cloud's S3. */
 export async function readSnippet(cloud: Cloud, place: Place, location: string): Promise<string> {
-  const [, bucket, key] = /^s3:\/\/([^/]+)\/(.+)$/.exec(location) ?? [];
-  if (bucket === undefined || key === undefined) {
-    failTransform(INCLUDE, 'The location parameter is not a valid S3 uri.');
-  }
+  const { bucket, key } =
+    objectAtUri(location) ?? failTransform(INCLUDE, 'The location parameter is not a valid S3 uri.');
   const bytes = await cloud.readObject(place, bucket, key);
   if (!bytes) {
     const { status } = await cloud.provider.read({ place, type: 'AWS::S3::Bucket', identifier: bucket });

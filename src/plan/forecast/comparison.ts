@@ -44,7 +44,7 @@ export function factsOf(catalog: Catalog, type: string): TypeFacts {
 }
 
 /** The worst detail wins. */
-export function replacementOf(details: readonly ResourceChangeDetail[]): Replacement {
+function replacementOf(details: readonly ResourceChangeDetail[]): Replacement {
   let worst: Replacement = 'False';
   for (const { Target, Evaluation } of details) {
     if (Target?.RequiresRecreation === 'Always' && Evaluation === 'Static') return 'True';

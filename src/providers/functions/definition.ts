@@ -1,14 +1,8 @@
+import { textIn } from '../../catalog/schema/text.ts';
 import type { Cloud } from '../../model/cloud.ts';
 import type { CodePackage } from '../../model/functions.ts';
 import type { ResourceAddress } from '../../model/provider.ts';
-import {
-  isJsonList,
-  isJsonObject,
-  isScalar,
-  mapValues,
-  type Json,
-  type JsonObject,
-} from '../../template/json.ts';
+import { isJsonList, isJsonObject, mapValues, type JsonObject } from '../../template/json.ts';
 import { arnIn, type Place } from '../../template/place.ts';
 
 /** What the runner needs of the cloud. */
@@ -43,10 +37,6 @@ const FUNCTION_NAME =
   /^(?:arn:[\w-]+:lambda:([\w-]+):)?(?:(\d{12}):)?(?:function:)?([\w.-]+)(?::([\w$-]+))?$/;
 const LATEST = '$LATEST';
 const LONGEST_TIMEOUT_SECONDS = 900;
-
-export function textIn(value: Json | undefined): string | undefined {
-  return isScalar(value) ? String(value) : undefined;
-}
 
 function languageOf(name: string, runtime: string): Language {
   if (runtime.startsWith('nodejs')) return 'node';

@@ -1,7 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { textIn } from '../../catalog/schema/text.ts';
 import { isJsonObject, type JsonObject } from '../../template/json.ts';
-import { CannotRun, textIn, type CodeSource, type FunctionDefinition } from './definition.ts';
+import { CannotRun, type CodeSource, type FunctionDefinition } from './definition.ts';
 import { Unzipper } from './unzip.ts';
 
 /**

@@ -1,4 +1,4 @@
-import type { Clock } from '../../model/clock.ts';
+import { waitUntil, type Clock } from '../../model/clock.ts';
 import type { Entropy } from '../../model/entropy.ts';
 import { CallError, errorName, failureCode, httpStatus, type CallOptions } from './aws.ts';
 
@@ -53,6 +53,6 @@ export async function withBackOff<Answer>(
     }
     const span = Math.min(FIRST_PAUSE_MS * 2 ** (made - 1), LONGEST_PAUSE_MS);
     const wakeAt = clock.now() + (span * (1 + entropy.random())) / 2;
-    await new Promise<void>((resolve) => clock.at(wakeAt, resolve));
+    await waitUntil(clock, wakeAt);
   }
 }

@@ -3,6 +3,7 @@ import type { Failed, Owner, Provider, UpdateRequest } from '../../model/provide
 import { listed } from '../../template/diagnostic.ts';
 import type { JsonObject } from '../../template/json.ts';
 import type { Place } from '../../template/place.ts';
+import { refusal } from '../refusing.ts';
 import type { Aws } from './aws.ts';
 import { cloudControlProvider } from './cloud-control/provider.ts';
 import { directProviders } from './direct/index.ts';
@@ -34,7 +35,7 @@ async function choose<Answer extends { readonly status: string }>(
   const facts = catalog(type);
   if (!facts) {
     const message = `${type} is not supported on an outside cloud, because Formwork has no schema for it.`;
-    return { status: 'failed', code: 'InvalidRequest', message, verbatim: true };
+    return refusal(message);
   }
   const answer = await call(cloudControlProvider({ aws: aws(place, owner), facts, now }));
   if (answer.status !== 'failed' || unapplied.length === 0) return answer;

@@ -1,5 +1,5 @@
 import { jsonIn } from '../../catalog/schema/text.ts';
-import type { Clock } from '../../model/clock.ts';
+import { waitUntil, type Clock } from '../../model/clock.ts';
 import type { FailedInvocation, Functions } from '../../model/functions.ts';
 import { memberAt } from '../../template/json.ts';
 import { errorName, failureOf } from './aws.ts';
@@ -19,7 +19,7 @@ async function onceReady<Answer>(clock: Clock, invoke: () => Promise<Answer>): P
     } catch (error) {
       if (!NOT_READY.includes(errorName(error)) || clock.now() >= deadline) throw error;
     }
-    await new Promise<void>((resolve) => clock.at(clock.now() + READINESS_PAUSE_MS, resolve));
+    await waitUntil(clock, clock.now() + READINESS_PAUSE_MS);
   }
 }
 

@@ -3,13 +3,13 @@ import { Unreadable } from '../../model/cloud.ts';
 import type {
   CreateRequest,
   DeleteRequest,
-  Failed,
   Progress,
   Provider,
   UpdateRequest,
 } from '../../model/provider.ts';
 import { hasDynamicReference } from '../../template/dynamic-references.ts';
 import { isJsonList, isJsonObject, type Json } from '../../template/json.ts';
+import { refusal } from '../refusing.ts';
 import { lookUp, type SecretSource } from './look-up.ts';
 import { Secrets } from './secrets.ts';
 
@@ -22,10 +22,6 @@ function holdsReference(value: Json | undefined): boolean {
   if (!isJsonObject(value)) return false;
   for (const key in value) if (holdsReference(value[key])) return true;
   return false;
-}
-
-function unresolved(message: string): Failed {
-  return { status: 'failed', code: 'InvalidRequest', message, verbatim: true };
 }
 
 /** Makes a call with the secrets put in, and takes them out of whatever comes back. */
@@ -77,9 +73,7 @@ export function withSecureReferences(provider: Provider, source: SecretSource): 
   async function create(request: CreateRequest): ReturnType<Provider['create']> {
     const secrets = secretsFor(request);
     const problem = await secrets.read(request.properties);
-    return problem
-      ? unresolved(problem)
-      : callWith(secrets, request, (revealed) => provider.create(revealed));
+    return problem ? refusal(problem) : callWith(secrets, request, (revealed) => provider.create(revealed));
   }
 
   async function update(request: UpdateRequest): ReturnType<Provider['update']> {
@@ -87,9 +81,7 @@ export function withSecureReferences(provider: Provider, source: SecretSource): 
     const problem = await secrets.read(request.properties);
     // An update may be the way off a secret that is gone.
     await secrets.read(request.previous);
-    return problem
-      ? unresolved(problem)
-      : callWith(secrets, request, (revealed) => provider.update(revealed));
+    return problem ? refusal(problem) : callWith(secrets, request, (revealed) => provider.update(revealed));
   }
 
   async function remove(request: DeleteRequest): ReturnType<Provider['delete']> {

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { textAt } from '../../../catalog/schema/text.ts';
 import { explained, type TemplateSource } from '../../../plan/offline/inputs.ts';
 import { parseDocument } from '../../../template/document.ts';
 import { isJsonObject, memberAt, type Json, type JsonObject } from '../../../template/json.ts';
@@ -24,11 +25,6 @@ function readJson(files: Files, path: string): JsonObject {
   } catch (error) {
     throw explained(error, { name: files.nameOf(path), text });
   }
-}
-
-function textAt(value: Json | undefined, ...keys: string[]): string | undefined {
-  const member = memberAt(value, ...keys);
-  return typeof member === 'string' ? member : undefined;
 }
 
 function entriesAt(value: Json, key: string): [string, Json][] {

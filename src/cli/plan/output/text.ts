@@ -92,7 +92,7 @@ function renameLines(paint: Paint, { renames }: Plan, stackName: string | undefi
   ];
 }
 
-export function painter(colour: boolean): Paint {
+function painter(colour: boolean): Paint {
   return (text, style) => (colour && style ? `\u001B[${style}m${plain(text)}\u001B[0m` : plain(text));
 }
 

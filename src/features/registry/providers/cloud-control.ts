@@ -1,12 +1,12 @@
 import type { ListResourcesInput, ListResourcesOutput } from '@aws-sdk/client-cloudcontrol';
-import type { Clock } from '../../../model/clock.ts';
+import { waitUntil, type Clock } from '../../../model/clock.ts';
 import type { Done, Failed, Progress, Provider } from '../../../model/provider.ts';
-import { defaultVersionArnOf, typeArnOf } from '../../../model/registry.ts';
 import { ApiError, type Caller, type Service } from '../../../model/service.ts';
 import type { SimulatedCloud } from '../../../providers/simulated/cloud.ts';
 import { factsOfVersion } from '../../../runtime/private-types.ts';
 import type { Json } from '../../../template/json.ts';
 import type { Backend } from '../../backend.ts';
+import { liveVersionOf } from '../in-templates.ts';
 import { whyNotRun } from '../run-handler.ts';
 
 /** Less than the minute after which the SDKs give up on a request. */
@@ -24,7 +24,7 @@ async function settled<Result>(
       const message = `The handler was still at work after ${LONGEST_WAIT_MS / 1000} seconds. Deploy a resource this slow in a stack.`;
       return { status: 'failed', code: 'NotStabilized', message };
     }
-    if (askAgainAt > clock.now()) await new Promise<void>((resolve) => clock.at(askAgainAt, resolve));
+    if (askAgainAt > clock.now()) await waitUntil(clock, askAgainAt);
     progress = await call(state);
   }
   return progress;
@@ -75,11 +75,7 @@ export async function cloudControlForType(
   name: string,
 ): Promise<Service | undefined> {
   const { store, cloud, clock } = backend;
-  const type = await store.get('types', typeArnOf(caller, 'RESOURCE', name));
-  const version =
-    type?.name === name && !type.deprecated
-      ? await store.get('typeVersions', defaultVersionArnOf(type))
-      : undefined;
+  const version = await liveVersionOf(store, caller, 'RESOURCE', name);
   if (!version) return undefined;
   const service = await simulated.cloudControlFor(
     await factsOfVersion(version),

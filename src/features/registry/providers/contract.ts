@@ -1,6 +1,7 @@
 import type { Identity, TypeFacts } from '../../../catalog/facts.ts';
 import { coerceProperties } from '../../../catalog/schema/coerce.ts';
 import { valuesAt, withPath } from '../../../catalog/schema/paths.ts';
+import { textIn } from '../../../catalog/schema/text.ts';
 import type { Failed, FailureCode, Owner, Tag } from '../../../model/provider.ts';
 import type { TypeVersion } from '../../../model/registry.ts';
 import {
@@ -12,7 +13,6 @@ import {
   type JsonObject,
 } from '../../../template/json.ts';
 import type { Place } from '../../../template/place.ts';
-import { textIn } from '../text.ts';
 
 export type Action = 'CREATE' | 'READ' | 'UPDATE' | 'DELETE' | 'LIST';
 

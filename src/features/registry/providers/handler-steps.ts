@@ -1,4 +1,5 @@
 import type { TypeFacts } from '../../../catalog/facts.ts';
+import { textAt } from '../../../catalog/schema/text.ts';
 import type { Failed, Progress } from '../../../model/provider.ts';
 import type { TypeVersion } from '../../../model/registry.ts';
 import { retryOnConflict } from '../../../model/conflict.ts';
@@ -29,8 +30,7 @@ const MOST_RETRIES = 3;
 const RETRY_DELAY_MS = 1000;
 
 export function versionArnIn(state: Json | undefined): string | undefined {
-  const arn = memberAt(state, 'versionArn');
-  return typeof arn === 'string' ? arn : undefined;
+  return textAt(state, 'versionArn');
 }
 
 /** Takes a create, update or delete through as many invocations as its handler asks for. */

@@ -1,7 +1,6 @@
 import { hasHandler } from '../../../catalog/private-type.ts';
 import { coerceProperties } from '../../../catalog/schema/coerce.ts';
 import { withoutPath } from '../../../catalog/schema/paths.ts';
-import { validateProperties } from '../../../catalog/schema/validate.ts';
 import type {
   CreateRequest,
   DeleteRequest,
@@ -20,6 +19,7 @@ import { retryOnConflict } from '../../../model/conflict.ts';
 import { put, remove } from '../../../model/store.ts';
 import type { JsonObject } from '../../../template/json.ts';
 import type { Place } from '../../../template/place.ts';
+import { schemaFailure } from '../../requests/as-failures.ts';
 import {
   broken,
   failureOf,
@@ -44,7 +44,7 @@ export class HandlerProvider implements Provider {
   ) {}
 
   async create(request: CreateRequest): Promise<Progress<Made>> {
-    const invalid = this.invalidity(request.properties);
+    const invalid = schemaFailure(this.served.facts, request.properties);
     if (invalid) return invalid;
     const progress = await this.steps.advance(this.served, { ...request, action: 'CREATE' }, request.state);
     if (progress.status === 'failed' && progress.leftBehind)
@@ -60,7 +60,7 @@ export class HandlerProvider implements Provider {
       if (request.identity) return { status: 'done', result: request.identity };
       return { status: 'failed', code: 'NotUpdatable', message: `${facts.type} has no update handler.` };
     }
-    const invalid = rollingBack ? undefined : this.invalidity(request.properties);
+    const invalid = rollingBack ? undefined : schemaFailure(this.served.facts, request.properties);
     if (invalid) return invalid;
     const properties = withIdentifier(facts, request.properties, identifier);
     const previous = withIdentifier(facts, request.previous, identifier);
@@ -105,16 +105,6 @@ export class HandlerProvider implements Provider {
     if (event.status === 'FAILED') return failureOf(event);
     const resources = (event.resourceModels ?? []).flatMap((model) => this.liveIn(model) ?? []);
     return { status: 'done', result: { resources, nextToken: event.nextToken } };
-  }
-
-  private invalidity(properties: JsonObject): Failed | undefined {
-    const problems = validateProperties(this.served.facts, properties).map(({ message }) => message);
-    if (problems.length === 0) return undefined;
-    return {
-      status: 'failed',
-      code: 'InvalidRequest',
-      message: `Model validation failed (${problems.join('\n')})`,
-    };
   }
 
   /** A read or a list, which must be answered at once. */

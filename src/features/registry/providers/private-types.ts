@@ -1,5 +1,6 @@
 import { provisioningOf } from '../../../catalog/private-type.ts';
 import type { Failed, Made, Owner, Progress, Provider } from '../../../model/provider.ts';
+import { refusal } from '../../../providers/refusing.ts';
 import { factsOfVersion, resourceVersionOf } from '../../../runtime/private-types.ts';
 import type { Json } from '../../../template/json.ts';
 import type { Place } from '../../../template/place.ts';
@@ -24,10 +25,6 @@ interface Choice {
 
 const OUTSIDE_NOTE =
   "Made through the outside cloud's Cloud Control API, by the type that is registered there.";
-
-function refusal(message: string): Failed {
-  return { status: 'failed', code: 'InvalidRequest', message, verbatim: true };
-}
 
 function noted<T extends Made>(progress: Progress<T>, note: string | undefined): Progress<T> {
   return progress.status === 'done' && note

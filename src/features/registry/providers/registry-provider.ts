@@ -1,9 +1,8 @@
 import assert from 'node:assert';
 import { awsCatalog } from '../../../catalog/catalog.ts';
-import { retryOnConflict } from '../../../model/conflict.ts';
 import type { Done, Failed, LiveResource, Made, Provider, ResourceAddress } from '../../../model/provider.ts';
-import { ApiError } from '../../../model/service.ts';
 import type { JsonObject } from '../../../template/json.ts';
+import { failingIfRefused } from '../../requests/as-failures.ts';
 import type { Registrar } from '../register.ts';
 import { REGISTRY_RESOURCES, type Edit, type RegistryResource } from './registry-resources.ts';
 
@@ -14,17 +13,14 @@ function resourceOf(type: string): RegistryResource {
 }
 
 /** Only where a resource is addressed does a missing type mean that the resource itself is gone. */
-async function outcomeOf<Result>(
+function outcomeOf<Result>(
   work: () => Promise<Result>,
   isAddressed: boolean,
 ): Promise<Done<Result> | Failed> {
-  try {
-    return { status: 'done', result: await retryOnConflict(work) };
-  } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
-    const isMissing = isAddressed && error.code === 'TypeNotFoundException';
-    return { status: 'failed', code: isMissing ? 'NotFound' : 'InvalidRequest', message: error.message };
-  }
+  return failingIfRefused(
+    async () => ({ status: 'done', result: await work() }),
+    ({ code }) => (isAddressed && code === 'TypeNotFoundException' ? 'NotFound' : 'InvalidRequest'),
+  );
 }
 
 /** These resources are rows of this server's registry, whatever its cloud. A create that was cut off is found by its token. */

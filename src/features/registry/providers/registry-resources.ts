@@ -1,4 +1,5 @@
 import type { ActivateTypeInput, DescribeTypeOutput, LoggingConfig } from '@aws-sdk/client-cloudformation';
+import { textIn } from '../../../catalog/schema/text.ts';
 import { typeArnOf, type TypeKind } from '../../../model/registry.ts';
 import { revised } from '../../../model/row.ts';
 import { put } from '../../../model/store.ts';
@@ -10,7 +11,6 @@ import { describeType } from '../describe.ts';
 import { liveType, nameIn } from '../find.ts';
 import { refused, typeNotFound } from '../refusals.ts';
 import { describeTypeRegistration, registerType, type Registrar } from '../register.ts';
-import { textIn } from '../text.ts';
 import { deregisterType, setTypeDefaultVersion } from '../versions.ts';
 
 export type Model = Readonly<Record<string, Json | undefined>>;

@@ -5,8 +5,10 @@ import type { Stack } from '../../../model/stack.ts';
 import type { Write } from '../../../model/store.ts';
 import { withCommit } from '../../../runtime/with-commit.ts';
 import type { Backend } from '../../backend.ts';
+import { wireTags } from '../../requests/tags.ts';
 import { createStack } from '../../stacks/create.ts';
 import { deleteStack } from '../../stacks/delete.ts';
+import { NO_UPDATES } from '../../stacks/updatable.ts';
 import { updateStack } from '../../stacks/update.ts';
 import { parametersWith } from '../definition.ts';
 import { definitionOf } from '../find.ts';
@@ -15,7 +17,6 @@ import type { Outcome, Progress } from './progress.ts';
 
 /** What is left of a stack name's 128 characters beside the prefix and the UUID. */
 const LONGEST_SET_NAME_IN_STACK_NAME = 82;
-const NO_UPDATES = 'No updates are to be performed.';
 
 export type Gated = Pick<SetTask, 'gate'>;
 
@@ -67,7 +68,7 @@ export async function deploy(progress: Progress, task: SetTask, gated: Gated): P
   const request = {
     storedTemplate: definition.template,
     Parameters: parametersWith(definition, instance.overrides),
-    Tags: definition.tags.map(({ key, value }) => ({ Key: key, Value: value })),
+    Tags: wireTags(definition.tags),
     Capabilities: [...definition.capabilities],
   };
   const [recording, caller] = [recordingIn(progress, task, gated), callerIn(progress, task)];

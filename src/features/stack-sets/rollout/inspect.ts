@@ -5,8 +5,9 @@ import { sameValue } from '../../../template/value.ts';
 import { detectStackDrift } from '../../drift/detect.ts';
 import { driftResultsOf } from '../../drift/results.ts';
 import { currentInstances } from '../../stacks/deployed.ts';
-import { definitionOf, invalidOperation } from '../find.ts';
+import { definitionOf } from '../find.ts';
 import { importableStack } from '../import.ts';
+import { invalidOperation } from '../refusals.ts';
 import { callerIn } from './deploy.ts';
 import type { Outcome, Progress } from './progress.ts';
 

@@ -7,7 +7,7 @@ import type { Resources } from '../resources.ts';
 import { itemsOf } from '../scan.ts';
 
 export const BUCKET = 'AWS::S3::Bucket';
-export const NOT_EMPTY = 'The bucket you tried to delete is not empty';
+const NOT_EMPTY = 'The bucket you tried to delete is not empty';
 /** The version id of what is stored while versioning is off or suspended. */
 export const NULL_VERSION = 'null';
 

@@ -22,7 +22,7 @@ export function tagList(tags: TagMap): { Key: string; Value: string }[] {
   return [...tags].map(([Key, Value]) => ({ Key, Value }));
 }
 
-export function isReserved(key: string): boolean {
+function isReserved(key: string): boolean {
   return key.toLowerCase().startsWith('aws:');
 }
 

@@ -3,6 +3,7 @@ import * as sdk from '@aws-sdk/client-cloudformation';
 import { expect, test } from 'vitest';
 import { DIFFERENCES, NOT_SUPPORTED } from '../../scripts/operation-notes.ts';
 import { operationTable, TABLE_FILE } from '../../scripts/operation-table.ts';
+import { READS } from '../../src/api/access/permit.ts';
 import { OPERATIONS } from '../../src/api/cloudformation.ts';
 import { serve } from '../support/server.ts';
 
@@ -30,4 +31,12 @@ test('every operation of the SDK is served, but for five that say they are not',
     await expect(cfn.send(new (Reflect.get(sdk, `${name}Command`))({}))).rejects.toMatchObject({
       name: 'NotSupported',
     });
+});
+
+test('a read key may call every operation that describes, gets, lists or validates, and no other', () => {
+  const names = Object.keys(OPERATIONS);
+
+  expect(names.filter((name) => READS.has(name))).toEqual(
+    names.filter((name) => /^(BatchDescribe|Describe|Get|List|Validate)/.test(name)),
+  );
 });

@@ -46,6 +46,13 @@ export const READS: ReadonlySet<string> = new Set([
   'ListStackSetOperationResults',
   'ListStackSetOperations',
   'ListStackSets',
+  // The registry
+  'BatchDescribeTypeConfigurations',
+  'DescribeType',
+  'DescribeTypeRegistration',
+  'ListTypeRegistrations',
+  'ListTypeVersions',
+  'ListTypes',
   // STS. A session can do no more than the key that began it.
   'AssumeRole',
   'GetCallerIdentity',

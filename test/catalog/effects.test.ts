@@ -223,6 +223,9 @@ test.each([
     'EFS::FileSystem',
     'KMS::Key',
     'Cognito::UserPool',
+    'CloudTrail::EventDataStore',
+    'RDS::DBSnapshot',
+    'Timestream::InfluxDBCluster',
   ].map((type) => [type, {}, true, 'Delete']),
   ...['EC2::Instance', 'ECS::TaskDefinition', 'SNS::Topic', 'IAM::Role', 'CloudFormation::Stack'].map(
     (type) => [type, {}, false, 'Delete'],

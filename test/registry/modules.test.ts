@@ -47,6 +47,18 @@ describe('in a stack', () => {
     ]);
   });
 
+  test('a summary blames a module that is not registered, and not what refers into it', async () => {
+    const { api } = registry();
+    const TemplateBody = JSON.stringify(APP);
+    const unrecognized = `Unrecognized resource types: [${STORE}]`;
+    await expect(api.ValidateTemplate({ TemplateBody })).rejects.toThrow(unrecognized);
+    await expect(api.GetTemplateSummary({ TemplateBody })).rejects.toThrow(unrecognized);
+
+    const TemplateSummaryConfig = { TreatUnrecognizedResourceTypesAsWarnings: true };
+    const { Warnings } = await api.GetTemplateSummary({ TemplateBody, TemplateSummaryConfig });
+    expect(Warnings).toEqual({ UnrecognizedResourceTypes: [STORE] });
+  });
+
   test('a new default shows in a change set, but not with the previous template', async () => {
     const world = await withStore();
     await world.deploy(APP);

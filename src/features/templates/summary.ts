@@ -13,6 +13,7 @@ import { catalogFor } from '../../runtime/private-types.ts';
 import { listed } from '../../template/diagnostic.ts';
 import { parseDocument } from '../../template/document.ts';
 import { isJsonObject, type JsonObject } from '../../template/json.ts';
+import { modulesIn } from '../../template/modules/uses.ts';
 import { readOutline, readTemplate } from '../../template/read-template.ts';
 import type { Template } from '../../template/template.ts';
 import { declaredTransforms } from '../../template/transforms/declared.ts';
@@ -20,15 +21,16 @@ import type { Backend } from '../backend.ts';
 import { explainingTemplate, invalid } from '../requests/refusals.ts';
 import { requireStack } from '../stacks/find.ts';
 import { iamNeedOf, type Declared, type IamNeed } from './capabilities.ts';
-import { withPrivateTypes } from './private-types.ts';
+import { checkModulesKnown, withPrivateTypes } from './private-types.ts';
 import { checkResourceTypes, unknownTypesIn } from './resource-types.ts';
 import { readTemplateSource } from './source.ts';
 
 type Source = Pick<TemplateText, 'original' | 'processed'>;
 
 interface Outline {
-  /** It has no resources if its transforms have yet to run. */
+  /** It has no resources if its transforms have yet to run, or if a module of it is not registered. */
   readonly template: Template;
+  readonly unknownModules?: readonly string[];
   readonly transforms: readonly string[];
   readonly catalog: Catalog;
   readonly iamNeed: IamNeed | undefined;
@@ -43,7 +45,12 @@ function evidentResources({ Resources: resources }: JsonObject): Declared[] {
 }
 
 /** Transforms are not run for a summary: they need the parameters' values, and a macro runs code. */
-async function outline(backend: Backend, caller: Caller, { original, processed }: Source): Promise<Outline> {
+async function outline(
+  backend: Backend,
+  caller: Caller,
+  { original, processed }: Source,
+  mayLackModules = false,
+): Promise<Outline> {
   const written = parseDocument(original);
   const transforms = declaredTransforms(written, original);
   if (transforms.length > 0 && processed === undefined) {
@@ -55,8 +62,11 @@ async function outline(backend: Backend, caller: Caller, { original, processed }
     caller,
     processed === undefined ? written : parseDocument(processed),
   );
+  if (!mayLackModules) checkModulesKnown({ document, catalog });
+  const unknownModules = modulesIn(document);
   return {
-    template: readTemplate(document),
+    template: unknownModules.length > 0 ? readOutline(document) : readTemplate(document),
+    unknownModules,
     transforms,
     iamNeed: iamNeedOf(evidentResources(document)),
     catalog,
@@ -145,15 +155,18 @@ export async function getTemplateSummary(
 ): Promise<GetTemplateSummaryOutput> {
   const source = await sourceToSummarise(backend, input, caller);
   return explainingTemplate(source.original, async () => {
-    const outlined = await outline(backend, caller, source);
-    const { template } = outlined;
+    // A set's private types need be registered only in its target accounts.
+    const isLenient =
+      input.StackSetName !== undefined ||
+      input.TemplateSummaryConfig?.TreatUnrecognizedResourceTypesAsWarnings;
+    const outlined = await outline(backend, caller, source, isLenient);
+    const { template, unknownModules = [] } = outlined;
     // A stack may have outlived the registration of one of its types.
     const held =
       input.StackName === undefined ? [] : [...template.resources.values()].map(({ type }) => type);
     const catalog = await catalogFor({ ...backend, catalog: outlined.catalog }, caller, held);
-    const isLenient = input.TemplateSummaryConfig?.TreatUnrecognizedResourceTypesAsWarnings;
     if (!isLenient) checkResourceTypes(template, catalog);
-    const unknown = unknownTypesIn(template, catalog);
+    const unknown = [...unknownModules, ...unknownTypesIn(template, catalog)];
     return {
       ...commonSummary(outlined),
       Version: template.version ?? '2010-09-09',

@@ -105,3 +105,14 @@ test('variables that Lambda could not decrypt fail a read, and are not taken for
   });
   expect((await cloud.read('worker')).message).toContain('No access to the key');
 });
+
+test('an imported permission reads as its template names the function, by name or by ARN', async () => {
+  const arn = 'arn:aws:lambda:us-east-1:123456789012:function:worker';
+  const Policy = JSON.stringify({ Statement: [{ Sid: 'open', Action: 'lambda:*', Principal: '*' }] });
+  const cloud = await scripted('AWS::Lambda::Permission', { GetPolicy: () => ({ Policy }) });
+  const named = (FunctionName: string) => ({ result: { properties: { FunctionName } } });
+
+  expect(await cloud.read('worker|open', { FunctionName: arn })).toMatchObject(named(arn));
+  expect(await cloud.read(`${arn}|open`, { FunctionName: 'worker' })).toMatchObject(named('worker'));
+  expect(await cloud.read('worker|open', { FunctionName: `${arn}-2` })).toMatchObject(named('worker'));
+});

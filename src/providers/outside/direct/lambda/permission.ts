@@ -42,6 +42,12 @@ function principalOf({ Principal }: JsonObject, declared: string | undefined): J
   return /^arn:[^:]+:iam::(\d{12}):root$/.exec(principal)?.[1] ?? principal;
 }
 
+/** An imported or listed permission may name its function in the other of the two ways that its template can. */
+function functionNameOf(live: string, declared: string | undefined): string {
+  if (declared === undefined) return live;
+  return declared.endsWith(`:function:${live}`) || live.endsWith(`:function:${declared}`) ? declared : live;
+}
+
 export const permission = define<Permission>({
   applies: GRANTED,
   missing: ['ResourceNotFoundException'],
@@ -69,7 +75,7 @@ export const permission = define<Permission>({
       physicalId: Id,
       attributes: { Id },
       properties: {
-        FunctionName,
+        FunctionName: functionNameOf(FunctionName, declared.FunctionName),
         Action: statement.Action,
         Principal: principalOf(statement, declared.Principal),
         EventSourceToken: conditionOn(statement, 'lambda:eventsourcetoken'),

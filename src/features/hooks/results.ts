@@ -11,6 +11,7 @@ import { placeKey, type Filter } from '../../model/store.ts';
 import type { Backend } from '../backend.ts';
 import { pageOf } from '../requests/paging.ts';
 import { invalid } from '../requests/refusals.ts';
+import { findStack } from '../stacks/find.ts';
 
 async function isAwaited({ store }: Backend, { target, askedBy }: HookResult): Promise<boolean> {
   if (target.type === 'CLOUD_CONTROL') return true;
@@ -79,6 +80,18 @@ function filterFor(
   return TypeArn === undefined ? { place: placeKey(caller) } : { typeArn: TypeArn.replace(/\/\d{8}$/, '') };
 }
 
+/** Results are kept under a stack's id, so a name would find none, as if no hook had objected. */
+async function withStackId(
+  backend: Backend,
+  input: ListHookResultsInput,
+  caller: Caller,
+): Promise<ListHookResultsInput> {
+  const { TargetType, TargetId } = input;
+  const isStack = TargetType === 'STACK' || TargetType === 'RESOURCE';
+  const stack = isStack && TargetId !== undefined ? await findStack(backend, caller, TargetId) : undefined;
+  return stack ? { ...input, TargetId: stack.id } : input;
+}
+
 /** Newest first. */
 export async function listHookResults(
   backend: Backend,
@@ -88,7 +101,7 @@ export async function listHookResults(
   const { TargetType, TargetId, Status } = input;
   const { rows, NextToken } = await pageOf(backend.store, {
     table: 'hookResults',
-    filter: filterFor(input, caller),
+    filter: filterFor(await withStackId(backend, input, caller), caller),
     newestFirst: true,
     token: input.NextToken,
     keep: ({ place, target, status, call }) =>

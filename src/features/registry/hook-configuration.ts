@@ -57,12 +57,18 @@ function keysOf(node: Json | undefined): string[] {
   return isJsonObject(node) ? Object.keys(node) : [];
 }
 
+function contradictsItself({ HookInvocationStatus: status, TargetStacks: stacks }: JsonObject): boolean {
+  return (status === 'ENABLED' && stacks === 'NONE') || (status === 'DISABLED' && stacks === 'ALL');
+}
+
 /** What is wrong with a hook's `HookConfiguration`. Its `Properties` are checked apart, against the hook's schema. */
 export function checkHookConfiguration(type: RegistryType, settings: JsonObject): string[] {
   const problems = problemsAgainst(SETTINGS, settings);
   const targetFilters = keysOf(settings.TargetFilters);
   if (settings.HookInvocationStatus === undefined && settings.TargetStacks === undefined)
     problems.push('#: required key [HookInvocationStatus] not found');
+  if (contradictsItself(settings))
+    problems.push('#: HookInvocationStatus and TargetStacks disagree. Leave TargetStacks out');
   if (targetFilters.includes('Targets') && targetFilters.length > 1)
     problems.push('#/TargetFilters: Targets cannot stand beside TargetNames, Actions or InvocationPoints');
   if (type.activation?.originalName === PLAN_HOOK && targetFilters.length > 0)

@@ -153,6 +153,7 @@ test.each([
     'cannot stand beside',
   ],
   [{ HookInvocationStatus: undefined }, 'HookInvocationStatus'],
+  [{ HookInvocationStatus: 'DISABLED', TargetStacks: 'ALL' }, 'disagree'],
   [{ EncryptionConfiguration: { KmsKeyId: 'alias/hooks' } }, 'KmsKeyId is not supported'],
 ])('the settings %j are refused', async (settings, why) => {
   await expect(withJudge().enable(settings)).rejects.toThrow(why);
@@ -357,6 +358,7 @@ test('results are listed by hook, status and target, in pages, and to their own 
   const first = await api.ListHookResults({ TargetType: 'RESOURCE', TargetId: StackId });
   const rest = await results({ TargetType: 'RESOURCE', TargetId: StackId, NextToken: first.NextToken });
   expect([first.HookResults.length, rest.length]).toEqual([100, 20]);
+  expect(await results({ TargetType: 'RESOURCE', TargetId: 'app' })).toEqual(first.HookResults);
   const [objected, ...others] = await results({ TypeArn, Status: 'HOOK_COMPLETE_FAILED' });
   expect([objected.TargetId, objected.HookExecutionTarget, others]).toEqual(['P7', StackId, []]);
   expect((await results({ HookCategory: 'CUSTOM' }))[0].HookCategory).toBe('CUSTOM');

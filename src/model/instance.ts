@@ -5,6 +5,7 @@ import type { ResourceAttribute } from '../template/template.ts';
 import type { Signal } from './message.ts';
 import type { Made, Tag } from './provider.ts';
 import type { Row } from './row.ts';
+import { STACK_TYPE } from './stack.ts';
 
 /** What a resource is deployed with, every function evaluated. Secure references are still text. */
 export interface Declaration {
@@ -117,4 +118,9 @@ export interface Instance extends Row {
 /** Whether the stack still answers for the instance. */
 export function isHeld({ role }: Instance): boolean {
   return role !== 'released' && role !== 'deleted';
+}
+
+/** The stack that an instance stands for, if it is a nested stack that has been made. */
+export function childIdOf({ type, identity }: Instance): string | undefined {
+  return type === STACK_TYPE ? identity?.identifier : undefined;
 }

@@ -71,3 +71,8 @@ export interface Stack extends Row {
 export function isInProgress(status: StackStatus): boolean {
   return status.endsWith('_IN_PROGRESS') && status !== 'REVIEW_IN_PROGRESS';
 }
+
+/** A stack's id ends in `stack/NAME/UUID`. */
+export function stackNameIn(stackId: string): string {
+  return stackId.split('/').at(-2) ?? '';
+}

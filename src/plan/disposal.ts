@@ -23,3 +23,7 @@ const SAFEST_FIRST: readonly Disposal[] = ['Retain', 'Snapshot', 'Delete'];
 export function safer(one: Disposal, other: Disposal): Disposal {
   return SAFEST_FIRST.indexOf(one) <= SAFEST_FIRST.indexOf(other) ? one : other;
 }
+
+export function riskiest(...candidates: (Disposal | undefined)[]): Disposal | undefined {
+  return SAFEST_FIRST.findLast((each) => candidates.includes(each));
+}

@@ -5,9 +5,8 @@ import type { Side } from '../../plan/offline/inputs.ts';
 import { memberAt } from '../../template/json.ts';
 import type { Client } from '../client/connect.ts';
 import { findStack, listResources } from '../client/stacks.ts';
-import { execute, requestFor, submit, withdraw } from '../daily/change-set.ts';
-import { conclude, stateOf, type Outcome } from '../daily/outcome.ts';
-import { failureLines } from '../daily/root-cause.ts';
+import { importResources } from '../daily/import.ts';
+import { stateOf, type Outcome } from '../daily/outcome.ts';
 import type { Terminal } from '../output/terminal.ts';
 import { pathsFor } from './files.ts';
 import type { AdoptOptions } from './options.ts';
@@ -23,28 +22,6 @@ function without(side: Side, later: readonly ResourceToImport[]): Side {
   const kept = Object.entries(sectionOf(document, 'Resources')).filter(([logicalId]) => !left.has(logicalId));
   const text = JSON.stringify({ ...document, Resources: Object.fromEntries(kept) });
   return { ...side, source: { ...side.source, text } };
-}
-
-async function importRound(
-  client: Client,
-  terminal: Terminal,
-  options: AdoptOptions,
-  side: Side,
-  ResourcesToImport: ResourceToImport[],
-): Promise<Outcome> {
-  const existing = await findStack(client, options.stack);
-  const request = {
-    ...(await requestFor(client, side, existing, options)),
-    ChangeSetType: 'IMPORT',
-    ResourcesToImport,
-  } as const;
-  const submitted = await submit(client, request, !existing);
-  const { failures } = submitted;
-  if (failures.length === 0)
-    return conclude(client, await execute(client, submitted, terminal), 'IMPORT_COMPLETE', terminal);
-  await withdraw(client, submitted);
-  terminal.say(failureLines(failures, terminal.palette));
-  return { result: 'failed', stackName: options.stack, failures };
 }
 
 /** Imports those that the stack does not have yet, in the template's order, so that it can be run again. */
@@ -72,7 +49,7 @@ export async function importAll(
   if (remaining.length === 0 && existing) return { result: 'no-changes', ...stateOf(existing) };
   for (;;) {
     const round = remaining.splice(0, MOST_AT_ONCE);
-    const outcome = await importRound(client, terminal, options, without(side, remaining), round);
+    const outcome = await importResources(client, terminal, options, without(side, remaining), round);
     if (outcome.result !== 'succeeded' || remaining.length === 0) return outcome;
   }
 }

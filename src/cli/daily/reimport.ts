@@ -1,5 +1,6 @@
 import type { ResourceToImport } from '@aws-sdk/client-cloudformation';
 import { awsCatalog } from '../../catalog/catalog.ts';
+import { partsOf } from '../../features/generator/identifiers.ts';
 import type { Orphan } from '../../features/orphans/ledger.ts';
 import { connect } from '../client/connect.ts';
 import { findStack, whereIs } from '../client/stacks.ts';
@@ -7,11 +8,11 @@ import { plain } from '../output/plain.ts';
 import { Terminal, type FormatOptions } from '../output/terminal.ts';
 import { givenParameters, open } from '../plan/input/load.ts';
 import type { InputOptions } from '../plan/input/options.ts';
-import { execute, requestFor, submit, withdraw, type SubmissionOptions } from './change-set.ts';
+import type { SubmissionOptions } from './change-set.ts';
 import { checkDeployable } from './deploy.ts';
+import { importResources } from './import.ts';
 import { findOrphan } from './orphans.ts';
-import { conclude, finish } from './outcome.ts';
-import { failureLines } from './root-cause.ts';
+import { finish } from './outcome.ts';
 
 export interface ReimportOptions extends Omit<InputOptions, 'stack'>, SubmissionOptions, FormatOptions {
   readonly as?: string;
@@ -26,13 +27,9 @@ function resourceToImport(
       `Only the snapshot ${snapshotId} is left, and that cannot be imported. Declare a resource that is restored from it.`,
     );
   }
-  const keys = awsCatalog(type)?.identifiedBy ?? [];
-  const parts = keys.length > 1 ? identifier.split('|') : [identifier];
-  const ResourceIdentifier = Object.fromEntries(keys.map((key, at) => [key, parts[at] ?? '']));
-  return { LogicalResourceId, ResourceType: type, ResourceIdentifier };
+  return { LogicalResourceId, ResourceType: type, ResourceIdentifier: partsOf(awsCatalog, type, identifier) };
 }
 
-/** An import changes no resource, so nothing is asked. */
 export async function reimport(name: string, template: string, options: ReimportOptions): Promise<number> {
   const side = { source: open(template, 'after').source, parameters: givenParameters(options) };
   const client = await connect(options);
@@ -47,20 +44,5 @@ export async function reimport(name: string, template: string, options: Reimport
     plain(`Importing ${orphan.physicalId} as ${logicalId} of ${options.stack} in ${whereIs(client)}`),
     '',
   ]);
-  const request = await requestFor(client, side, existing, options);
-  const submitted = await submit(
-    client,
-    { ...request, ChangeSetType: 'IMPORT', ResourcesToImport },
-    !existing,
-  );
-  const { failures } = submitted;
-  if (failures.length > 0) {
-    await withdraw(client, submitted);
-    terminal.say(failureLines(failures, terminal.palette));
-    return finish({ result: 'failed', stackName: options.stack, failures }, options);
-  }
-  return finish(
-    await conclude(client, await execute(client, submitted, terminal), 'IMPORT_COMPLETE', terminal),
-    options,
-  );
+  return finish(await importResources(client, terminal, options, side, ResourcesToImport), options);
 }

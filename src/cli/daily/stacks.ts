@@ -1,4 +1,5 @@
 import type { Stack } from '@aws-sdk/client-cloudformation';
+import { grouped } from '../../plan/grouped.ts';
 import { connect } from '../client/connect.ts';
 import type { ClientOptions } from '../client/options.ts';
 import { allPages, whereIs } from '../client/stacks.ts';
@@ -22,15 +23,9 @@ interface Placed {
 /** By name, with each nested stack under its parent. */
 function inTreeOrder(stacks: readonly Stack[]): Placed[] {
   const ids = new Set(stacks.map(({ StackId }) => StackId));
-  const byParent = new Map<string | undefined, Stack[]>();
-  for (const stack of stacks.toSorted((left, right) =>
-    (left.StackName ?? '').localeCompare(right.StackName ?? '', 'en'),
-  )) {
-    const parentId = ids.has(stack.ParentId) ? stack.ParentId : undefined;
-    const siblings = byParent.get(parentId) ?? [];
-    byParent.set(parentId, siblings);
-    siblings.push(stack);
-  }
+  const nameOf = ({ StackName = '' }: Stack): string => StackName;
+  const sorted = stacks.toSorted((left, right) => nameOf(left).localeCompare(nameOf(right), 'en'));
+  const byParent = grouped(sorted, ({ ParentId }) => (ids.has(ParentId) ? ParentId : undefined));
   const under = (parentId: string | undefined, depth: number): Placed[] =>
     (byParent.get(parentId) ?? []).flatMap((stack) => [
       { stack, depth },

@@ -2,7 +2,7 @@ import { STACK_TYPE } from '../../model/stack.ts';
 import { checkKeys, settleRoot, withPlanning } from '../../plan/offline/make-plan.ts';
 import { allResources, allStacks, type StackState } from '../../plan/offline/state.ts';
 import { plain } from '../output/plain.ts';
-import { givenParameters, givenTypes, open, placeOf } from '../plan/input/load.ts';
+import { loadAlone } from '../plan/input/load.ts';
 import type { InputOptions } from '../plan/input/options.ts';
 import { withTools } from '../plan/tools.ts';
 import { renderDot } from './dot.ts';
@@ -14,16 +14,11 @@ export interface GraphOptions extends InputOptions {
 }
 
 async function settleTemplate(template: string, options: GraphOptions): Promise<StackState> {
-  const opened = open(template, 'template', options.stackName);
-  const after = {
-    source: opened.source,
-    parameters: givenParameters(options),
-    types: await givenTypes(options),
-  };
+  const inputs = await loadAlone(template, options);
   return withTools((tools) =>
-    withPlanning({ after, ...placeOf(options, opened) }, tools, async (planning) => {
-      const root = await settleRoot(planning, after, false);
-      checkKeys([after], root);
+    withPlanning(inputs, tools, async (planning) => {
+      const root = await settleRoot(planning, inputs.after, false);
+      checkKeys([inputs.after], root);
       return root;
     }),
   );

@@ -8,7 +8,7 @@ import {
 } from '../../plan/offline/protection.ts';
 import { renderJson } from '../output/json.ts';
 import { plain } from '../output/plain.ts';
-import { givenParameters, givenTypes, open, placeOf } from './input/load.ts';
+import { loadAlone } from './input/load.ts';
 import type { InputOptions } from './input/options.ts';
 import { counted, where } from './output/wording.ts';
 import { withTools } from './tools.ts';
@@ -68,13 +68,8 @@ function save(file: string, text: string, force = false): void {
 export async function runProtect(template: string, options: ProtectOptions): Promise<void> {
   if (options.output !== undefined && resolve(options.output) === resolve(template))
     throw new Error(`${template}: That is the template. Give --output another file.`);
-  const opened = open(template, 'template', options.stackName);
-  const after = {
-    source: opened.source,
-    parameters: givenParameters(options),
-    types: await givenTypes(options),
-  };
-  const protection = await withTools((tools) => protectionOf({ after, ...placeOf(options, opened) }, tools));
+  const inputs = await loadAlone(template, options);
+  const protection = await withTools((tools) => protectionOf(inputs, tools));
   if (options.output !== undefined) save(options.output, renderJson(protection.stackPolicy), options.force);
   process.stdout.write(
     options.format === 'json'

@@ -6,6 +6,7 @@ import type {
   StandIn,
 } from '../../features/rehearsal/report.ts';
 import { isGrave } from '../../features/rehearsal/summary.ts';
+import { grouped } from '../../plan/grouped.ts';
 import { plain } from '../output/plain.ts';
 import { paintStatus, table, type Palette } from '../output/terminal.ts';
 import { counted } from '../plan/output/wording.ts';
@@ -54,13 +55,12 @@ function explanationOf({ kind, certain, property, message, logicalId }: Irrevers
 }
 
 function entryLines(entries: readonly Irreversible[], palette: Palette): string[] {
-  const byResource = new Map<string, Irreversible[]>();
-  for (const entry of entries)
-    byResource.set(entry.logicalId, [...(byResource.get(entry.logicalId) ?? []), entry]);
-  return [...byResource].flatMap(([logicalId, own]) => [
-    `${(own.some(isGrave) ? palette.red : palette.yellow)(plain(logicalId))}  ${palette.dim(plain(own[0]?.type ?? ''))}`,
-    ...own.flatMap(explanationOf).map((line) => `  ${plain(line)}`),
-  ]);
+  const byResource = grouped(entries, ({ logicalId }) => logicalId);
+  return [...byResource].flatMap(([logicalId, own]) => {
+    const paint = own.some(isGrave) ? palette.red : palette.yellow;
+    const heading = `${paint(plain(logicalId))}  ${palette.dim(plain(own[0]?.type ?? ''))}`;
+    return [heading, ...own.flatMap(explanationOf).map((line) => `  ${plain(line)}`)];
+  });
 }
 
 function orphanRow({ logicalId, type, cause, after }: RehearsalOrphan, { dim }: Palette): string[] {
@@ -84,11 +84,7 @@ function runRows(runs: readonly RehearsalRun[], palette: Palette): string[][] {
     return [failure, paintStatus(run.status, palette), marks.join('; ')];
   };
   if (runs.length <= MOST_RUNS_LISTED) return runs.map((run) => rowOf(run));
-  const alike = new Map<string, RehearsalRun[]>();
-  for (const run of runs) {
-    const key = `${run.failing} ${run.step?.phase} ${run.status}`;
-    alike.set(key, [...(alike.get(key) ?? []), run]);
-  }
+  const alike = grouped(runs, ({ failing, step, status }) => `${failing} ${step?.phase} ${status}`);
   return [...alike.values()].flatMap(([first, ...others]) => {
     if (!first) return [];
     const union = (key: 'irreversible' | 'orphans'): string[] => [
@@ -118,25 +114,13 @@ export function renderRehearsal(rehearsal: Rehearsal, palette: Palette): string 
     runLines.push(
       `${counted(stepsNotFailed, 'more step')} had no run of their own. --every-step gives each one.`,
     );
+  const known = irreversible.filter(({ kind }) => kind !== 'unknown');
+  const unknown = irreversible.filter(({ kind }) => kind === 'unknown');
   const lines = [
     `${palette.bold(palette[colour](word))}  ${meaning}`,
     ...(reason === undefined ? [] : [`  ${plain(reason)}`]),
-    ...section(
-      'Cannot be undone',
-      entryLines(
-        irreversible.filter(({ kind }) => kind !== 'unknown'),
-        palette,
-      ),
-      palette,
-    ),
-    ...section(
-      'Not known',
-      entryLines(
-        irreversible.filter(({ kind }) => kind === 'unknown'),
-        palette,
-      ),
-      palette,
-    ),
+    ...section('Cannot be undone', entryLines(known, palette), palette),
+    ...section('Not known', entryLines(unknown, palette), palette),
     ...section('Orphaned', table(orphans.map((orphan) => orphanRow(orphan, palette))), palette),
     ...section(`${counted(runs.length, 'run')} on a simulated cloud`, runLines, palette),
     ...section('Made up, since they do not exist offline', standInLines(standIns), palette),

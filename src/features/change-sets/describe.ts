@@ -9,7 +9,8 @@ import type {
 import type { ChangeSet } from '../../model/change-set.ts';
 import type { Caller } from '../../model/service.ts';
 import type { Backend } from '../backend.ts';
-import { hooksOnChanges, whenJudged } from '../hooks/change-set-hearing.ts';
+import { whenJudged } from '../hooks/change-set-hearing.ts';
+import { hooksOnChanges } from '../hooks/on-changes.ts';
 import { cursorIn, pageOf, tokenFor } from '../requests/paging.ts';
 import { shownParameters, shownTags, unlessEmpty } from '../stacks/describe.ts';
 import { requireStack, whenRested } from '../stacks/find.ts';

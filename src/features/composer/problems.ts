@@ -14,7 +14,7 @@ import {
   type Path,
 } from '../../template/json.ts';
 import { isObject, Unknown, type Value } from '../../template/value.ts';
-import { livesInCloud } from '../drift/observe.ts';
+import { livesInCloud } from '../stacks/lives-in-cloud.ts';
 
 /** Something that stands between a draft and its deployment. */
 export interface Problem {

@@ -17,8 +17,9 @@ import type { Backend } from '../backend.ts';
 import { invalid } from '../requests/refusals.ts';
 import { currentInstances } from '../stacks/deployed.ts';
 import { requireStack } from '../stacks/find.ts';
+import { livesInCloud } from '../stacks/lives-in-cloud.ts';
 import { asServiceRole } from '../stacks/service-role.ts';
-import { livesInCloud, observeAll } from './observe.ts';
+import { observeAll } from './observe.ts';
 import { driftResultsOf, shownDrift } from './results.ts';
 
 export const DETECTIONS_KEPT = 100;

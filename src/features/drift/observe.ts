@@ -1,29 +1,16 @@
 import { jsonIn } from '../../catalog/schema/text.ts';
-import { isCustomResource } from '../../model/custom-resource.ts';
 import { isHeld, type Instance } from '../../model/instance.ts';
-import { STACK_SET_TYPE } from '../../model/stack-set.ts';
-import { STACK_TYPE } from '../../model/stack.ts';
 import { compareWithLive, irreversibleAmong, propertyOf } from '../../plan/drift/compare.ts';
 import type { Observation } from '../../plan/drift/observation.ts';
 import { factsOf } from '../../plan/forecast/comparison.ts';
-import { BUILT_IN_TYPES } from '../../providers/built-in.ts';
 import { catalogFor } from '../../runtime/private-types.ts';
 import { listed } from '../../template/diagnostic.ts';
 import { isJsonObject, own, type JsonObject } from '../../template/json.ts';
 import { sameValue } from '../../template/value.ts';
 import type { Backend } from '../backend.ts';
 import { inBatches } from '../requests/batches.ts';
+import { livesInCloud } from '../stacks/lives-in-cloud.ts';
 import { withoutAttachments } from './attachments.ts';
-
-/** Whether resources of a type are in the cloud, so that they can be read, checked for drift and imported. */
-export function livesInCloud(type: string): boolean {
-  return (
-    type !== STACK_TYPE &&
-    type !== STACK_SET_TYPE &&
-    !isCustomResource(type) &&
-    !BUILT_IN_TYPES.includes(type)
-  );
-}
 
 /** Of `names`, those whose live values the stack itself asked for, in an update that it then rolled back. */
 async function leftByRollback(

@@ -1,8 +1,8 @@
 import type { Catalog, TypeFacts } from '../../catalog/facts.ts';
 import { listed } from '../../template/diagnostic.ts';
 import { own } from '../../template/json.ts';
-import { livesInCloud } from '../drift/observe.ts';
 import { invalid } from '../requests/refusals.ts';
+import { livesInCloud } from '../stacks/lives-in-cloud.ts';
 
 export type IdentifierParts = Record<string, string>;
 

@@ -3,9 +3,9 @@ import type { Order } from '../../engine/begin.ts';
 import { hooksBeside } from '../../engine/hooks/consult.ts';
 import { textsAt } from '../../engine/hooks/targeting.ts';
 import type { ActiveHook } from '../../model/hook.ts';
-import { isHeld, type Instance } from '../../model/instance.ts';
+import { childIdOf, isHeld, type Instance } from '../../model/instance.ts';
 import { defaultVersionArnOf, hookSettingsIn, type RegistryType } from '../../model/registry.ts';
-import { STACK_TYPE, type Stack } from '../../model/stack.ts';
+import type { Stack } from '../../model/stack.ts';
 import { placeKey, type Store } from '../../model/store.ts';
 import type { Place } from '../../template/place.ts';
 
@@ -37,9 +37,7 @@ export async function activeHooks(store: Store, place: Place): Promise<ActiveHoo
 
 async function instancesInTree(store: Store, stackId: string): Promise<Instance[]> {
   const instances = (await store.find('instances', { stackId })).filter(isHeld);
-  const childIds = instances.flatMap(({ type, identity }) =>
-    type === STACK_TYPE && identity ? [identity.identifier] : [],
-  );
+  const childIds = instances.flatMap((instance) => childIdOf(instance) ?? []);
   return [...instances, ...(await Promise.all(childIds.map((id) => instancesInTree(store, id)))).flat()];
 }
 

@@ -28,10 +28,14 @@ const trafficOf = new WeakMap<Backend, Traffic>();
 async function evaluate(backend: Backend, invocation: HookInvocation): Promise<HookOutcome> {
   const { originalName } = invocation.hook;
   try {
-    if (originalName === GUARD_HOOK)
-      return await (await import('./guard-hook.ts')).callGuardHook(backend, invocation);
-    if (originalName === PLAN_HOOK)
-      return await (await import('./plan-hook.ts')).callPlanHook(backend, invocation);
+    if (originalName === GUARD_HOOK) {
+      const { callGuardHook } = await import('./guard-hook.ts');
+      return await callGuardHook(backend, invocation);
+    }
+    if (originalName === PLAN_HOOK) {
+      const { callPlanHook } = await import('./plan-hook.ts');
+      return await callPlanHook(backend, invocation);
+    }
     return await callFunctionHook(backend, invocation);
   } catch (error) {
     return { kind: 'error', reason: `The hook could not run. ${(error as Error).message}` };

@@ -10,7 +10,7 @@ import type { Caller } from '../../model/service.ts';
 import type { Backend } from '../backend.ts';
 import { requireChangeSet } from '../change-sets/find.ts';
 import { pageOfItems } from '../requests/sized-pages.ts';
-import { hooksOnChanges } from './change-set-hearing.ts';
+import { hooksOnChanges } from './on-changes.ts';
 
 function shown(hook: ActiveHook, { LogicalResourceId, ResourceType, Action }: ResourceChange): ChangeSetHook {
   return {

@@ -1,6 +1,5 @@
 import type { Loss } from '../../model/hook.ts';
-import { isHeld } from '../../model/instance.ts';
-import { STACK_TYPE } from '../../model/stack.ts';
+import { childIdOf, isHeld } from '../../model/instance.ts';
 import { disposalOf } from '../../plan/disposal.ts';
 import { FATES } from '../../plan/offline/changes.ts';
 import type { Plan, PlanChange } from '../../plan/offline/plan.ts';
@@ -51,7 +50,7 @@ async function lossesWithin(backend: Backend, stackId: string): Promise<Loss[]> 
     const { logicalId, type, declared, identity, place, role } = instance;
     if (!identity) continue;
     const facts = (await catalogFor(backend, place, [type]))(type);
-    const childId = type === STACK_TYPE ? identity.identifier : undefined;
+    const childId = childIdOf(instance);
     const holdsData = role === 'current' && facts?.holdsData(declared.properties);
     if (!facts || (childId === undefined && !holdsData)) continue;
     const disposal = disposalOf(facts, declared, 'removed');

@@ -4,12 +4,12 @@ import type { Deployment } from '../../model/revision.ts';
 import type { Stack } from '../../model/stack.ts';
 import { sameTags } from '../../plan/classify.ts';
 import { factsOf } from '../../plan/forecast/comparison.ts';
-import { sameOutputs } from '../../plan/forecast/forecast.ts';
+import { sameOutputs } from '../../plan/forecast/stack-itself.ts';
 import { listed } from '../../template/diagnostic.ts';
 import { own } from '../../template/json.ts';
 import type { Backend } from '../backend.ts';
-import { livesInCloud } from '../drift/observe.ts';
 import { invalid } from '../requests/refusals.ts';
+import { livesInCloud } from '../stacks/lives-in-cloud.ts';
 import type { Preview } from '../stacks/preview.ts';
 
 /** A resource that a change set is asked to import. */

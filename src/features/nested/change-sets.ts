@@ -9,7 +9,8 @@ import { put, type Write } from '../../model/store.ts';
 import { disposalOf } from '../../plan/disposal.ts';
 import { UNKNOWN_MARKER } from '../../plan/forecast/by-value.ts';
 import { factsOf, type ChildOutlook } from '../../plan/forecast/comparison.ts';
-import { changesStackItself, Forecaster } from '../../plan/forecast/forecast.ts';
+import { Forecaster } from '../../plan/forecast/forecast.ts';
+import { changesStackItself } from '../../plan/forecast/stack-itself.ts';
 import { deploymentOf } from '../../runtime/revisions.ts';
 import type { JsonObject } from '../../template/json.ts';
 import { arnIn } from '../../template/place.ts';
@@ -56,8 +57,9 @@ export class NestedChangeSets {
 
   async outlooksOf(stack: Stack, after: Prepared): Promise<ReadonlyMap<string, ChildOutlook>> {
     const settled = { ...stack, settings: this.root.settings };
-    return (await this.descend({ stack: settled, after, changeSetId: this.root.id, lineage: [after] }))
-      .children;
+    const top = { stack: settled, after, changeSetId: this.root.id, lineage: [after] };
+    const { children } = await this.descend(top);
+    return children;
   }
 
   /** Children are forecast in dependency order, since one's outputs may be another's parameters. */

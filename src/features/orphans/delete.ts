@@ -4,15 +4,15 @@ import type { Deletion, Progress } from '../../model/provider.ts';
 import type { Reclaim } from '../../model/reclaim.ts';
 import { revised } from '../../model/row.ts';
 import { ApiError } from '../../model/service.ts';
-import { STACK_TYPE } from '../../model/stack.ts';
+import { STACK_TYPE, stackNameIn } from '../../model/stack.ts';
 import { placeKey, put, remove, type Write } from '../../model/store.ts';
 import { disposalOf } from '../../plan/disposal.ts';
 import { factsOf } from '../../plan/forecast/comparison.ts';
 import { isPrivateType } from '../../template/modules/uses.ts';
 import type { Place } from '../../template/place.ts';
 import type { Backend } from '../backend.ts';
-import { livesInCloud } from '../drift/observe.ts';
 import { instancesOf, type Physical } from '../import/existing.ts';
+import { livesInCloud } from '../stacks/lives-in-cloud.ts';
 import { BEING_DELETED, isAlive, wasTakenBack } from './ledger.ts';
 
 const LONGEST_WAIT_MS = 60_000;
@@ -120,7 +120,7 @@ async function callProvider(backend: Backend, { instance, physical }: Target): P
     token: instance.id,
     properties: declared.properties,
     snapshot: wantsSnapshot(backend, instance),
-    owner: { stackId, stackName: stackId.split('/').at(-2) ?? '', logicalId, tags: declared.stackTags },
+    owner: { stackId, stackName: stackNameIn(stackId), logicalId, tags: declared.stackTags },
   };
   const deadline = clock.now() + LONGEST_WAIT_MS;
   let progress = await cloud.provider.delete(request);

@@ -1,4 +1,5 @@
 import type { Instance, Release } from '../../model/instance.ts';
+import { stackNameIn } from '../../model/stack.ts';
 import { placeKey, put, type Write } from '../../model/store.ts';
 import type { Place } from '../../template/place.ts';
 import type { Backend } from '../backend.ts';
@@ -55,7 +56,7 @@ async function entryFor(backend: Backend, instance: Instance): Promise<Orphan[]>
   const { cause, reason, snapshotId } = release;
   const { physicalId, identifier } = identity;
   const releasedAt = new Date(updatedAt).toISOString();
-  const stackName = stackId.split('/').at(-2) ?? '';
+  const stackName = stackNameIn(stackId);
   return [
     {
       id,

@@ -1,6 +1,7 @@
+import { childIdOf } from '../../model/instance.ts';
 import type { Revision } from '../../model/revision.ts';
 import { ApiError } from '../../model/service.ts';
-import { STACK_TYPE, type Stack } from '../../model/stack.ts';
+import type { Stack } from '../../model/stack.ts';
 import { placeKey } from '../../model/store.ts';
 import type { PlanInputs, Side, TemplateSource } from '../../plan/offline/inputs.ts';
 import { privateTypesOf } from '../../plan/offline/private-types.ts';
@@ -46,7 +47,7 @@ export async function childOf(
   logicalId: string,
 ): Promise<Stack | undefined> {
   const instance = parent && (await currentInstances(backend, parent)).get(logicalId);
-  const childId = instance?.type === STACK_TYPE ? instance.identity?.identifier : undefined;
+  const childId = instance && childIdOf(instance);
   return childId === undefined ? undefined : backend.store.get('stacks', childId);
 }
 

@@ -3,6 +3,7 @@ import { MissingRow } from '../../model/conflict.ts';
 import type { Instance } from '../../model/instance.ts';
 import type { Operation } from '../../model/operation.ts';
 import type { Placement, Refactor } from '../../model/refactor.ts';
+import { stackNameIn } from '../../model/stack.ts';
 import { put, type Write } from '../../model/store.ts';
 import type { Backend } from '../backend.ts';
 import { isMove } from './moves.ts';
@@ -55,7 +56,7 @@ export function moveEvents(
     });
   };
   const nameOf = ({ stackId, logicalId }: Instance | Placement): string =>
-    `${stackId.split('/').at(-2)}/${logicalId}`;
+    `${stackNameIn(stackId)}/${logicalId}`;
   return placed
     .filter(({ instance, placement }) => isMove(instance, placement))
     .flatMap(({ instance, placement }) => [

@@ -32,14 +32,15 @@ export interface ResolvedStack {
   readonly outside: OutsideValues;
 }
 
-interface Progress {
+/** What has been resolved of one stack so far. */
+interface Draft {
   readonly participant: Participant;
   readonly resources: Map<string, Resolved>;
   readonly outside: Map<string, string>;
   outputs?: readonly Output[];
 }
 
-function instanceIn({ resources }: Progress, logicalId: string): Instance | undefined {
+function instanceIn({ resources }: Draft, logicalId: string): Instance | undefined {
   const { instance, attributes } = resources.get(logicalId) ?? {};
   if (!instance?.identity || !attributes) return instance;
   return { ...instance, identity: { ...instance.identity, attributes } };
@@ -50,7 +51,7 @@ function instanceIn({ resources }: Progress, logicalId: string): Instance | unde
  * its values, which may come from another stack's new export, so each is resolved when it is first needed.
  */
 export class Resolution {
-  private readonly stacks: Progress[];
+  private readonly stacks: Draft[];
   private readonly underWay = new Set<Sketch | EvaluatedOutput>();
 
   constructor(
@@ -67,25 +68,25 @@ export class Resolution {
 
   async resolve(): Promise<ResolvedStack[]> {
     const resolved: ResolvedStack[] = [];
-    for (const progress of this.stacks) {
-      const { participant, resources, outside } = progress;
+    for (const draft of this.stacks) {
+      const { participant, resources, outside } = draft;
       for (const logicalId of participant.after.blueprint.resources.keys())
-        await this.resource(progress, logicalId);
-      const outputs = await this.outputs(progress);
+        await this.resource(draft, logicalId);
+      const outputs = await this.outputs(draft);
       resolved.push({ participant, resources, outputs, outside: Object.fromEntries(outside) });
     }
     this.matching.checkNoneLeft();
     return resolved;
   }
 
-  private async resource(progress: Progress, logicalId: string): Promise<void> {
-    if (progress.resources.has(logicalId)) return;
-    const { participant } = progress;
+  private async resource(draft: Draft, logicalId: string): Promise<void> {
+    if (draft.resources.has(logicalId)) return;
+    const { participant } = draft;
     const { scope, resources } = participant.after.blueprint;
     const sketch = resources.get(logicalId);
     assert(sketch, `${logicalId} is not in the blueprint`);
-    const current = (name: string): Instance | undefined => instanceIn(progress, name);
-    const { values, masked } = await this.evaluate(progress, sketch, sketch.dependencies, (surroundings) => {
+    const current = (name: string): Instance | undefined => instanceIn(draft, name);
+    const { values, masked } = await this.evaluate(draft, sketch, sketch.dependencies, (surroundings) => {
       const plain = evaluateResource(sketch.definition, scope, surroundings);
       return {
         values: plain,
@@ -99,7 +100,7 @@ export class Resolution {
       attributes: values.attributes as Declaration['attributes'],
       dependsOn: sketch.dependencies.flatMap((name) => current(name)?.id ?? []),
     };
-    progress.resources.set(logicalId, {
+    draft.resources.set(logicalId, {
       instance,
       declared,
       attributes: await this.outputsOfChild(instance),
@@ -112,25 +113,23 @@ export class Resolution {
     return Object.fromEntries((await this.outputs(child)).map(({ key, value }) => [`Outputs.${key}`, value]));
   }
 
-  private async outputs(progress: Progress): Promise<readonly Output[]> {
-    if (progress.outputs) return progress.outputs;
+  private async outputs(draft: Draft): Promise<readonly Output[]> {
+    if (draft.outputs) return draft.outputs;
     const outputs: Output[] = [];
-    for (const sketch of progress.participant.after.blueprint.outputs)
-      outputs.push(...(await this.output(progress, sketch)));
-    return (progress.outputs = outputs);
+    for (const sketch of draft.participant.after.blueprint.outputs)
+      outputs.push(...(await this.output(draft, sketch)));
+    return (draft.outputs = outputs);
   }
 
-  private async output(progress: Progress, sketch: EvaluatedOutput): Promise<Output[]> {
+  private async output(draft: Draft, sketch: EvaluatedOutput): Promise<Output[]> {
     const { definition, reads } = sketch;
     const needed = reads.flatMap((read) => (read.kind === 'resource' ? [read.logicalId] : []));
-    const output = await this.evaluate(progress, sketch, needed, (surroundings) =>
-      evaluateOutput(definition, new Evaluation(progress.participant.after.blueprint.scope, surroundings)),
+    const output = await this.evaluate(draft, sketch, needed, (surroundings) =>
+      evaluateOutput(definition, new Evaluation(draft.participant.after.blueprint.scope, surroundings)),
     );
     if (!output) return [];
     const { value, exportName } = output as { value: string; exportName?: string };
-    const isHidden = output.reads.some((read) =>
-      isHiddenAttribute(read, (name) => instanceIn(progress, name)),
-    );
+    const isHidden = output.reads.some((read) => isHiddenAttribute(read, (name) => instanceIn(draft, name)));
     return [
       {
         key: definition.name,
@@ -142,44 +141,44 @@ export class Resolution {
   }
 
   private async evaluate<T>(
-    progress: Progress,
+    draft: Draft,
     subject: Sketch | EvaluatedOutput,
     needed: readonly string[],
     evaluate: (surroundings: Surroundings) => T,
   ): Promise<T> {
     if (this.underWay.has(subject))
       throw invalid(
-        `The stack ${progress.participant.stack.name} would depend on itself, by way of the values that it imports.`,
+        `The stack ${draft.participant.stack.name} would depend on itself, by way of the values that it imports.`,
       );
     this.underWay.add(subject);
-    for (const logicalId of needed) await this.resource(progress, logicalId);
+    for (const logicalId of needed) await this.resource(draft, logicalId);
     const requests: OutsideRequest[] = [];
     const surroundings: Surroundings = {
       resource: ({ logicalId, attribute }) => {
-        const instance = instanceIn(progress, logicalId);
+        const instance = instanceIn(draft, logicalId);
         assert(instance, `${logicalId} should have been resolved first`);
         return deployedValue(factsOf(this.backend.catalog, instance.type), instance, attribute);
       },
       outside: (request) => {
-        if (!progress.outside.has(request.key)) requests.push(request);
-        return progress.outside.get(request.key) ?? unknownOutside(request);
+        if (!draft.outside.has(request.key)) requests.push(request);
+        return draft.outside.get(request.key) ?? unknownOutside(request);
       },
     };
     // The name of one outside value may be built from another.
     let value = evaluate(surroundings);
     for (; requests.length > 0; value = evaluate(surroundings)) {
       for (const request of requests.splice(0))
-        progress.outside.set(request.key, await this.outside(progress, request));
+        draft.outside.set(request.key, await this.outside(draft, request));
     }
     this.underWay.delete(subject);
     return value;
   }
 
   /** The value that one of the refactored stacks would offer. */
-  private async offered({ participant }: Progress, request: OutsideRequest): Promise<string | undefined> {
+  private async offered({ participant }: Draft, request: OutsideRequest): Promise<string | undefined> {
     const { region: home } = participant.stack.place;
-    for (const progress of this.stacks) {
-      const { stack, after } = progress.participant;
+    for (const draft of this.stacks) {
+      const { stack, after } = draft.participant;
       const sketch = after.blueprint.outputs.find(({ exportName, definition }) => {
         if (request.kind === 'export') return exportName === request.name;
         if (request.kind !== 'output' || request.roleArn !== undefined) return false;
@@ -189,20 +188,20 @@ export class Resolution {
           (request.region ?? home) === home
         );
       });
-      if (sketch) return (await this.output(progress, sketch))[0]?.value;
+      if (sketch) return (await this.output(draft, sketch))[0]?.value;
     }
     return undefined;
   }
 
-  private async outside(progress: Progress, request: OutsideRequest): Promise<string> {
-    const { name, place } = progress.participant.stack;
-    const offered = await this.offered(progress, request);
+  private async outside(draft: Draft, request: OutsideRequest): Promise<string> {
+    const { name, place } = draft.participant.stack;
+    const offered = await this.offered(draft, request);
     if (offered !== undefined) return offered;
     if (request.kind === 'export') {
       const exported = await this.backend.store.get('exports', exportId(place, request.name));
       if (exported) return exported.value;
     }
-    const [deployedWith] = [progress, ...this.stacks].flatMap(
+    const [deployedWith] = [draft, ...this.stacks].flatMap(
       ({ participant }) => own(participant.stack.stable?.outside ?? {}, request.key) ?? [],
     );
     if (deployedWith !== undefined) return deployedWith;

@@ -7,7 +7,7 @@ import type { Store } from '../../model/store.ts';
 import { factsOf } from '../../plan/forecast/comparison.ts';
 import type { SimulatedCloud } from '../../providers/simulated/cloud.ts';
 import { isUnbuilt } from '../../providers/unbuilt.ts';
-import { livesInCloud } from '../drift/observe.ts';
+import { livesInCloud } from '../stacks/lives-in-cloud.ts';
 import {
   hazardOfDeleting,
   hazardsOfDoubt,

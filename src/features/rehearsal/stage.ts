@@ -1,17 +1,10 @@
 import assert from 'node:assert';
 import type { Catalog } from '../../catalog/facts.ts';
 import type { ChildRequest } from '../../engine/questions.ts';
-import { isCustomResource } from '../../model/custom-resource.ts';
-import type { CreateRequest, Provider, UpdateRequest } from '../../model/provider.ts';
 import type { ServerlessTranslator } from '../../model/serverless.ts';
 import { STACK_TYPE } from '../../model/stack.ts';
 import { put } from '../../model/store.ts';
-import { BUILT_IN_TYPES, builtInProvider } from '../../providers/built-in.ts';
-import { customResourceProvider } from '../../providers/custom-resources/provider.ts';
-import { standIn } from '../../providers/custom-resources/stand-in.ts';
-import { routedProvider } from '../../providers/routing.ts';
-import { withSecureReferences } from '../../providers/secure-references/provider.ts';
-import { createSimulatedCloud, type SimulatedCloud } from '../../providers/simulated/cloud.ts';
+import { createSimulatedCloud } from '../../providers/simulated/cloud.ts';
 import { answererFor, type Answerer } from '../../runtime/answers.ts';
 import { lookUpOutside } from '../../runtime/look-up.ts';
 import { Revisions } from '../../runtime/revisions.ts';
@@ -23,8 +16,8 @@ import { UNSEEN_TEMPLATE } from './hazards.ts';
 import { LocalTemplates } from './local-templates.ts';
 import { MemoryCloudStore } from './memory-cloud-store.ts';
 import { MemoryStore } from './memory-store.ts';
-import { withoutMisfits } from './misfits.ts';
 import { Observer } from './observer.ts';
+import { rehearsalProvider } from './provider.ts';
 import { repeatableEntropy, StillClock } from './repeatable.ts';
 import type { StandIns } from './stand-ins.ts';
 
@@ -60,12 +53,9 @@ export class Stage {
     const simulated = createSimulatedCloud({ store: this.cloudStore, catalog, clock, entropy, paceMs: 0 });
     this.standIns = standIns;
     this.templates = new LocalTemplates(standIns);
-    this.observer = new Observer(this.providerOn(simulated, catalog), {
-      store,
-      cloud: simulated,
-      catalog,
-      pathOf: (stackId, logicalId) => this.pathOf(stackId, logicalId),
-    });
+    const pathOf = this.pathOf.bind(this);
+    const provider = rehearsalProvider(simulated, { catalog, standIns }, pathOf);
+    this.observer = new Observer(provider, { store, cloud: simulated, catalog, pathOf });
     const cloud = this.templates.serveFrom(standIns.complete(simulated, 'String'));
     const revisions = new Revisions(store);
     const noHooks = (): never => assert.fail('a rehearsal has no hooks');
@@ -123,44 +113,6 @@ export class Stage {
       if (this.fault) throw this.fault.cause;
     }
     await runtime.stop();
-  }
-
-  private providerOn(cloud: SimulatedCloud, catalog: Catalog): Provider {
-    const builtIn = builtInProvider(() => 'https://rehearsal.invalid');
-    const fitted = (provider: Provider): Provider => {
-      const fit = <R extends CreateRequest | UpdateRequest>(request: R): R => ({
-        ...request,
-        properties: withoutMisfits(catalog, request.place, request.type, request.properties),
-        ...('previous' in request && {
-          previous: withoutMisfits(catalog, request.place, request.type, request.previous),
-        }),
-      });
-      return {
-        ...provider,
-        create: (request) => provider.create(fit(request)),
-        update: (request) => provider.update(fit(request)),
-        delete: (request) => provider.delete(fit(request)),
-      };
-    };
-    const custom = fitted(
-      customResourceProvider({
-        ask: (question) => {
-          this.standIns.note(
-            'custom-resource',
-            this.pathOf(question.owner.stackId, question.owner.logicalId),
-          );
-          return standIn.ask(question);
-        },
-      }),
-    );
-    const others = withSecureReferences(
-      fitted(cloud.provider),
-      this.standIns.complete(cloud, 'SecureString'),
-    );
-    return routedProvider((type) => {
-      if (isCustomResource(type)) return custom;
-      return BUILT_IN_TYPES.includes(type) ? builtIn : others;
-    });
   }
 
   private answererWith(usual: Answerer): Answerer {

@@ -55,7 +55,8 @@ async function stackIdsIn(
   input: ImportStacksToStackSetInput,
 ): Promise<string[]> {
   const { StackIds: inline = [], StackIdsUrl: url } = input;
-  if (inline.length > 0 === (url !== undefined)) throw invalid('Specify either StackIds or StackIdsUrl.');
+  const [hasInline, hasUrl] = [inline.length > 0, url !== undefined];
+  if (hasInline === hasUrl) throw invalid('Specify either StackIds or StackIdsUrl.');
   const ids = url === undefined ? inline : await readList(backend, set, 'StackIdsUrl', url);
   if (ids.length > (url === undefined ? MOST_INLINE : MOST_BY_URL)) {
     const message = `One operation imports at most ${MOST_INLINE} stacks, or ${MOST_BY_URL} through StackIdsUrl.`;

@@ -5,9 +5,10 @@ import type {
   RollbackStackOutput,
 } from '@aws-sdk/client-cloudformation';
 import { cancel } from '../../engine/begin.ts';
+import { childIdOf } from '../../model/instance.ts';
 import type { Operation } from '../../model/operation.ts';
 import type { Caller } from '../../model/service.ts';
-import { STACK_TYPE, type Stack } from '../../model/stack.ts';
+import type { Stack } from '../../model/stack.ts';
 import { listed } from '../../template/diagnostic.ts';
 import { momentOf, type Backend } from '../backend.ts';
 import { invalid } from '../requests/refusals.ts';
@@ -28,7 +29,7 @@ export async function skippableIn(backend: Backend, stack: Stack, prefix: string
   const names: string[] = [];
   for (const { logicalId } of (await lastOperationOf(backend, stack))?.failures ?? []) {
     const [instance] = await store.find('instances', { stackId: stack.id, listedAs: logicalId });
-    const childId = instance?.type === STACK_TYPE ? instance.identity?.identifier : undefined;
+    const childId = instance && childIdOf(instance);
     const child = childId === undefined ? undefined : await store.get('stacks', childId);
     if (child?.status === 'UPDATE_ROLLBACK_FAILED')
       names.push(...(await skippableIn(backend, child, `${child.name}.`)));

@@ -57,9 +57,10 @@ async function withOutsideValues(
 ): Promise<Deployment> {
   const { revision, blueprint } = draft;
   const outside: Record<string, string> = { ...read };
-  for (const request of blueprint.outside.filter(
+  const unread = blueprint.outside.filter(
     ({ kind, key }) => kind !== 'export' && own(read, key) === undefined,
-  )) {
+  );
+  for (const request of unread) {
     const found = await lookUpOutside(backend, revision.stack.place, request);
     if ('value' in found) outside[found.key] = found.value;
     else if (request.kind === 'parameter') throw invalid(found.problem);
@@ -195,24 +196,13 @@ async function prepareTransformed(
   const { runTransforms } = await import('../transforms/run.ts');
   try {
     return await explainingTemplate(source.original, async () => {
-      const processed = await runTransforms(
-        backend,
-        document,
-        stack,
-        parameterValues(definitions, parameters),
-      );
-      const {
-        template,
-        pins,
-        expanded = processed.text,
-      } = await readTyped(backend, request, processed.document);
+      const values = parameterValues(definitions, parameters);
+      const processed = await runTransforms(backend, document, stack, values);
+      const { template, pins, expanded } = await readTyped(backend, request, processed.document);
       checkPermissions([...template.resources.values()], permissions);
       const final = await parametersAfterTransforms(backend, request, template, parameters);
-      return withText(
-        await prepareChecked(backend, request, template, final, pins),
-        source.original,
-        expanded,
-      );
+      const deployment = await prepareChecked(backend, request, template, final, pins);
+      return withText(deployment, source.original, expanded ?? processed.text);
     });
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;

@@ -11,9 +11,9 @@ import type { Sketch } from '../../template/blueprint.ts';
 import { isSecret, MASK } from '../../template/evaluation.ts';
 import { own } from '../../template/json.ts';
 import type { Backend } from '../backend.ts';
-import { livesInCloud } from '../drift/observe.ts';
 import { findNamesake, holderOf } from '../import/existing.ts';
 import { inBatches } from '../requests/batches.ts';
+import { livesInCloud } from '../stacks/lives-in-cloud.ts';
 import { knowingTypesOf } from '../templates/private-types.ts';
 import { warningsOn } from './warnings.ts';
 

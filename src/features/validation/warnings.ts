@@ -5,8 +5,8 @@ import type { Instance } from '../../model/instance.ts';
 import type { Stack } from '../../model/stack.ts';
 import type { Place } from '../../template/place.ts';
 import type { Backend } from '../backend.ts';
-import { livesInCloud } from '../drift/observe.ts';
 import { inBatches } from '../requests/batches.ts';
+import { livesInCloud } from '../stacks/lives-in-cloud.ts';
 
 type Surroundings = Pick<Backend, 'cloud' | 'catalog'>;
 

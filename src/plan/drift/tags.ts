@@ -1,19 +1,7 @@
 import type { Tagging } from '../../catalog/facts.ts';
+import { tagEntriesOf } from '../../catalog/tags.ts';
 import type { Tag } from '../../model/provider.ts';
-import { isJsonList, isJsonObject, isScalar, type Json, type JsonObject } from '../../template/json.ts';
-
-/** Tags by key: whole items in the list form, values in the map form. Absent for a form that is not understood. */
-function entriesOf(tags: Json | undefined, { form }: Tagging): Map<string, Json> | undefined {
-  if (tags === undefined) return new Map();
-  if (form === 'map') return isJsonObject(tags) ? new Map(Object.entries(tags)) : undefined;
-  if (!isJsonList(tags)) return undefined;
-  const entries = new Map<string, Json>();
-  for (const item of tags) {
-    if (!isJsonObject(item) || !isScalar(item.Key)) return undefined;
-    entries.set(String(item.Key), item);
-  }
-  return entries;
-}
+import type { Json, JsonObject } from '../../template/json.ts';
 
 function withEntries(
   properties: JsonObject,
@@ -25,7 +13,7 @@ function withEntries(
 }
 
 export function tagKeysOf(properties: JsonObject, tagging: Tagging | undefined): string[] {
-  return [...((tagging && entriesOf(properties[tagging.property], tagging))?.keys() ?? [])];
+  return [...(tagEntriesOf(properties, tagging)?.keys() ?? [])];
 }
 
 /** The resource's own tags win over the stack's. */
@@ -34,7 +22,7 @@ export function withStackTags(
   tagging: Tagging | undefined,
   stackTags: readonly Tag[],
 ): JsonObject {
-  const entries = tagging && entriesOf(properties[tagging.property], tagging);
+  const entries = tagEntriesOf(properties, tagging);
   if (!tagging || !entries) return properties;
   for (const { key, value } of stackTags) {
     if (!entries.has(key)) entries.set(key, tagging.form === 'map' ? value : { Key: key, Value: value });
@@ -47,7 +35,7 @@ export function withOnlyTags(
   tagging: Tagging | undefined,
   keep: (key: string) => boolean,
 ): JsonObject {
-  const entries = tagging && entriesOf(properties[tagging.property], tagging);
+  const entries = tagEntriesOf(properties, tagging);
   if (!tagging || !entries?.size) return properties;
   return withEntries(
     properties,

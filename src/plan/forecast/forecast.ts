@@ -8,7 +8,7 @@ import { evaluateResource, type ResourceValues } from '../../template/evaluate-r
 import { own } from '../../template/json.ts';
 import type { OutsideValues } from '../../template/outside.ts';
 import { NOWHERE, unknownResource, type ResourceReference, type Surroundings } from '../../template/scope.ts';
-import { sameValue, Unknown, type Value, type ValueObject } from '../../template/value.ts';
+import { sameValue, Unknown, type ValueObject } from '../../template/value.ts';
 import { sameTags } from '../classify.ts';
 import { detailsByReference } from './by-reference.ts';
 import {
@@ -210,25 +210,4 @@ export function forecast(comparison: Comparison, outside: OutsideValues): Foreca
   const forecaster = new Forecaster(comparison, outside);
   for (const sketch of comparison.after.blueprint.resources.values()) forecaster.compare(sketch);
   return forecaster.finish();
-}
-
-function outputsOf({ blueprint }: Deployment): Value {
-  const entries = blueprint.outputs.map(({ definition, value, exportName = '' }): [string, Value] => [
-    definition.name,
-    [value, exportName, definition.description ?? ''],
-  ]);
-  return Object.fromEntries(entries);
-}
-
-export function sameOutputs(before: Deployment, after: Deployment): boolean {
-  return sameValue(outputsOf(before), outputsOf(after));
-}
-
-/** Whether an update that changes no resource still changes the stack. */
-export function changesStackItself(before: Deployment, after: Deployment): boolean {
-  return (
-    !sameOutputs(before, after) ||
-    !sameTags(before.revision.tags, after.revision.tags) ||
-    !sameValue(before.revision.stack.notificationArns, after.revision.stack.notificationArns)
-  );
 }

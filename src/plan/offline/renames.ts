@@ -1,3 +1,4 @@
+import { grouped } from '../grouped.ts';
 import { fingerprint } from './gaps.ts';
 import type { ResourceState } from './resource-state.ts';
 import type { Step } from './steps.ts';
@@ -27,17 +28,6 @@ function signer(formerIds: ReadonlyMap<string, string>): (resource: ResourceStat
     return names.get(gap) ?? 0;
   };
   return ({ definition, properties }) => `${definition.type} ${fingerprint(properties, nameOf)}`;
-}
-
-export function grouped<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 function isSameLeaf(one: ResourceState, other: ResourceState): boolean {

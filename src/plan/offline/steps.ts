@@ -1,7 +1,7 @@
 import { differ } from '../../catalog/rules.ts';
 import { STACK_TYPE } from '../../model/stack.ts';
 import { sameValue } from '../../template/value.ts';
-import { disposalOf, type Disposal } from '../disposal.ts';
+import { disposalOf, riskiest, type Disposal } from '../disposal.ts';
 import type { PlanChange, PlanOutput } from './plan.ts';
 import type { ResourceState } from './resource-state.ts';
 import type { StackState } from './state.ts';
@@ -59,8 +59,6 @@ function removals(leaving: ResourceState, certain: boolean, isKept = false): Ste
   ];
 }
 
-const WORST_DISPOSAL_FIRST: readonly Disposal[] = ['Delete', 'Snapshot', 'Retain'];
-
 function stepOfKept(
   resource: ResourceState,
   previous: ResourceState,
@@ -72,7 +70,7 @@ function stepOfKept(
   const replacement = isReplaced ? replacementDisposal(previous, resource) : undefined;
   if (mayComeOrGo(resource) && exists !== true) {
     const removal = removalDisposal(previous);
-    const disposal = WORST_DISPOSAL_FIRST.find((each) => each === removal || each === replacement);
+    const disposal = riskiest(removal, replacement);
     return {
       action: isReplaced ? 'replace' : 'remove',
       certain: false,

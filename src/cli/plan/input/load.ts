@@ -61,6 +61,17 @@ export function placeOf(options: InputOptions, opened: Opened): Omit<PlanInputs,
   return { stackName, account, region: region || DEFAULT_REGION, isRegionAssumed: !region };
 }
 
+/** One template with no `before`, for the commands that compare nothing. */
+export async function loadAlone(template: TemplateInput, options: InputOptions): Promise<PlanInputs> {
+  const opened = open(template, 'template', options.stackName);
+  const after = {
+    source: opened.source,
+    parameters: givenParameters(options),
+    types: await givenTypes(options),
+  };
+  return { after, ...placeOf(options, opened) };
+}
+
 /**
  * One template against a deployed stack. With `mayBeNew`, a stack that does not exist leaves `before` out.
  * Parameters that are not given keep their deployed values, as with `aws cloudformation deploy`.

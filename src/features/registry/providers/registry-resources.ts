@@ -133,8 +133,9 @@ const activation: RegistryResource = {
       throw refused(
         'The name of an activated type cannot be changed. Give the resource a new logical id instead.',
       );
-    return (await activate(registrar, place, input, { token: identifier === undefined ? token : undefined }))
-      .id;
+    const isNew = identifier === undefined;
+    const type = await activate(registrar, place, input, { token: isNew ? token : undefined });
+    return type.id;
   },
   async read(registrar, place, Arn) {
     const { TypeName, OriginalTypeName, OriginalTypeArn, PublisherId } = await describeLive(

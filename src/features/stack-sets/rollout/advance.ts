@@ -9,7 +9,7 @@ import { assignmentsOf, beginning, type Assignment } from './begin.ts';
 import { forgettingWrites } from './history.ts';
 import { driftOf, exceedsTolerance, isOpen, laneWithRoom, pendingIn } from './limits.ts';
 import { cancellation, outcomeOfEnded } from './outcomes.ts';
-import { Progress } from './progress.ts';
+import { Rollout } from './rollout.ts';
 import { startTask } from './start-task.ts';
 
 const OPERATIONS_AT_ONCE = 20;
@@ -17,7 +17,7 @@ const TASKS_IN_ONE_ADVANCE = 10;
 /** How often an operation looks whether those of other sets that it waits for have ended. */
 const LOOK_AGAIN_MS = 250;
 
-async function runningTasks({ backend: { store }, advance, operation }: Progress): Promise<SetTask[]> {
+async function runningTasks({ backend: { store }, advance, operation }: Rollout): Promise<SetTask[]> {
   if (!advance.endedStacks) return store.find('setTasks', { runningIn: operation.id });
   const found = await Promise.all(
     advance.endedStacks.map((awaitedStack) => store.find('setTasks', { awaitedStack })),
@@ -27,14 +27,14 @@ async function runningTasks({ backend: { store }, advance, operation }: Progress
 }
 
 /** Records the stacks' operations that have ended. Returns the stacks that were looked at and are still awaited. */
-async function collect(progress: Progress): Promise<string[]> {
-  const { backend } = progress;
+async function collect(rollout: Rollout): Promise<string[]> {
+  const { backend } = rollout;
   const awaited: string[] = [];
-  for (const task of await runningTasks(progress)) {
+  for (const task of await runningTasks(rollout)) {
     const begun = await backend.store.get('operations', task.stackOperationId ?? '');
     assert(begun, `the stack operation of ${task.id} is missing`);
     if (begun.phase !== 'done') awaited.push(begun.stackId);
-    else await progress.record(task, await outcomeOfEnded(backend, progress.operation, begun));
+    else await rollout.record(task, await outcomeOfEnded(backend, rollout.operation, begun));
   }
   return awaited;
 }
@@ -44,7 +44,7 @@ function reasonToCancel(operation: SetOperation): string | undefined {
   return exceedsTolerance(operation) ? 'Cancelled since failure tolerance has exceeded' : undefined;
 }
 
-async function nextTask({ backend, operation }: Progress): Promise<SetTask | undefined> {
+async function nextTask({ backend, operation }: Rollout): Promise<SetTask | undefined> {
   const lane = reasonToCancel(operation)
     ? operation.lanes?.find((each) => pendingIn(each) > 0)
     : laneWithRoom(operation);
@@ -58,7 +58,7 @@ async function nextTask({ backend, operation }: Progress): Promise<SetTask | und
   return rows[0];
 }
 
-async function conclude({ backend, advance, operation }: Progress): Promise<void> {
+async function conclude({ backend, advance, operation }: Rollout): Promise<void> {
   const outcome = exceedsTolerance(operation) ? 'FAILED' : 'SUCCEEDED';
   const ended = revised(operation, {
     status: operation.status === 'STOPPING' ? 'STOPPED' : outcome,
@@ -70,18 +70,18 @@ async function conclude({ backend, advance, operation }: Progress): Promise<void
   await advance.commit([put('setOperations', ended), ...drift]);
 }
 
-async function carryOn(progress: Progress): Promise<Next> {
-  const stacks = await collect(progress);
-  for (let taken = 0; taken < TASKS_IN_ONE_ADVANCE && !progress.advance.signal.aborted; taken++) {
-    const task = await nextTask(progress);
+async function carryOn(rollout: Rollout): Promise<Next> {
+  const stacks = await collect(rollout);
+  for (let taken = 0; taken < TASKS_IN_ONE_ADVANCE && !rollout.advance.signal.aborted; taken++) {
+    const task = await nextTask(rollout);
     if (!task) {
-      if (progress.operation.lanes?.some(isOpen)) return { stacks };
-      await conclude(progress);
+      if (rollout.operation.lanes?.some(isOpen)) return { stacks };
+      await conclude(rollout);
       break;
     }
-    const reason = reasonToCancel(progress.operation);
-    if (reason !== undefined) await progress.record(task, cancellation(progress.operation, reason));
-    const awaited = reason === undefined ? await startTask(progress, task) : undefined;
+    const reason = reasonToCancel(rollout.operation);
+    if (reason !== undefined) await rollout.record(task, cancellation(rollout.operation, reason));
+    const awaited = reason === undefined ? await startTask(rollout, task) : undefined;
     if (awaited !== undefined) stacks.push(awaited);
   }
   return { stacks, again: true };
@@ -138,7 +138,7 @@ export async function advanceStackSet(backend: Backend, advance: Advance): Promi
   const running = operations.filter(({ lanes }) => lanes);
   const queued = operations.find(({ lanes }) => !lanes);
   const wishes: Next[] = [];
-  for (const operation of running) wishes.push(await carryOn(new Progress(backend, advance, operation)));
+  for (const operation of running) wishes.push(await carryOn(new Rollout(backend, advance, operation)));
   if (queued) wishes.push(await begin(backend, advance, queued, running));
   return {
     again: wishes.some(({ again }) => again),

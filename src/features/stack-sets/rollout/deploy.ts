@@ -13,14 +13,14 @@ import { updateStack } from '../../stacks/update.ts';
 import { parametersWith } from '../definition.ts';
 import { definitionOf } from '../find.ts';
 import { success } from './outcomes.ts';
-import type { Outcome, Progress } from './progress.ts';
+import type { Outcome, Rollout } from './rollout.ts';
 
 /** What is left of a stack name's 128 characters beside the prefix and the UUID. */
 const LONGEST_SET_NAME_IN_STACK_NAME = 82;
 
 export type Gated = Pick<SetTask, 'gate'>;
 
-export function callerIn({ operation }: Progress, { place }: SetTask): Caller {
+export function callerIn({ operation }: Rollout, { place }: SetTask): Caller {
   const { keyName } = operation;
   return {
     ...place,
@@ -45,15 +45,15 @@ function awaiting({ id, stackId, type }: Pick<Operation, 'id' | 'stackId' | 'typ
  * A backend on which the batch that begins a stack's operation also records it in the task and the instance.
  * So no crash leaves a stack that the set does not know of.
  */
-function recordingIn(progress: Progress, task: SetTask, gated: Gated): Backend {
-  const { store } = progress.backend;
+function recordingIn(rollout: Rollout, task: SetTask, gated: Gated): Backend {
+  const { store } = rollout.backend;
   const commit = (writes: readonly Write[]): Promise<void> => {
     const begun = writes.find(({ table, row }) => table === 'operations' && row.version === 1);
     return begun
-      ? progress.record(task, awaiting(begun.row as Operation, gated), writes)
+      ? rollout.record(task, awaiting(begun.row as Operation, gated), writes)
       : store.commit(writes);
   };
-  return { ...progress.backend, store: withCommit(store, commit) };
+  return { ...rollout.backend, store: withCommit(store, commit) };
 }
 
 async function stackOf({ store }: Backend, stackId: string | undefined): Promise<Stack | undefined> {
@@ -61,9 +61,9 @@ async function stackOf({ store }: Backend, stackId: string | undefined): Promise
 }
 
 /** Begins the create or update of an instance's stack. Returns an outcome only if there was nothing to begin. */
-export async function deploy(progress: Progress, task: SetTask, gated: Gated): Promise<Outcome | undefined> {
-  const { backend, operation } = progress;
-  const [instance, definition] = [await progress.instanceOf(task), await definitionOf(backend, operation)];
+export async function deploy(rollout: Rollout, task: SetTask, gated: Gated): Promise<Outcome | undefined> {
+  const { backend, operation } = rollout;
+  const [instance, definition] = [await rollout.instanceOf(task), await definitionOf(backend, operation)];
   const stack = await stackOf(backend, instance.stackId);
   const request = {
     storedTemplate: definition.template,
@@ -71,7 +71,7 @@ export async function deploy(progress: Progress, task: SetTask, gated: Gated): P
     Tags: wireTags(definition.tags),
     Capabilities: [...definition.capabilities],
   };
-  const [recording, caller] = [recordingIn(progress, task, gated), callerIn(progress, task)];
+  const [recording, caller] = [recordingIn(rollout, task, gated), callerIn(rollout, task)];
   // An update does not bring back a stack that its owner has deleted. It does retry a create that failed.
   const mayMakeAnew = operation.kind === 'create' || instance.generation === undefined;
   if (!stack || (stack.status === 'DELETE_COMPLETE' && mayMakeAnew)) {
@@ -90,15 +90,11 @@ export async function deploy(progress: Progress, task: SetTask, gated: Gated): P
 }
 
 /** Begins the delete of an instance's stack. Returns an outcome only if there was nothing to begin. */
-export async function withdraw(
-  progress: Progress,
-  task: SetTask,
-  gated: Gated,
-): Promise<Outcome | undefined> {
-  const stack = await stackOf(progress.backend, (await progress.instanceOf(task)).stackId);
-  if (!stack || stack.status === 'DELETE_COMPLETE') return success(progress.operation);
+export async function withdraw(rollout: Rollout, task: SetTask, gated: Gated): Promise<Outcome | undefined> {
+  const stack = await stackOf(rollout.backend, (await rollout.instanceOf(task)).stackId);
+  if (!stack || stack.status === 'DELETE_COMPLETE') return success(rollout.operation);
   if (stack.status === 'DELETE_IN_PROGRESS' && stack.lastOperation)
     return awaiting({ ...stack.lastOperation, stackId: stack.id }, gated);
-  await deleteStack(recordingIn(progress, task, gated), { StackName: stack.id }, callerIn(progress, task));
+  await deleteStack(recordingIn(rollout, task, gated), { StackName: stack.id }, callerIn(rollout, task));
   return undefined;
 }

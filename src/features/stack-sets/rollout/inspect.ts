@@ -9,15 +9,15 @@ import { definitionOf } from '../find.ts';
 import { importableStack } from '../import.ts';
 import { invalidOperation } from '../refusals.ts';
 import { callerIn } from './deploy.ts';
-import type { Outcome, Progress } from './progress.ts';
+import type { Outcome, Rollout } from './rollout.ts';
 
 /** Takes over a stack as it is. Its parameters that differ from the set's become the instance's overrides. */
-export async function adopt(progress: Progress, task: SetTask): Promise<Outcome> {
-  const { backend, operation } = progress;
+export async function adopt(rollout: Rollout, task: SetTask): Promise<Outcome> {
+  const { backend, operation } = rollout;
   const { stackId = '' } = task;
   const { revision, template } = await importableStack(backend, { id: task.setId }, stackId);
   const definition = await definitionOf(backend, operation);
-  if (((await progress.instanceOf(task)).stackId ?? stackId) !== stackId)
+  if (((await rollout.instanceOf(task)).stackId ?? stackId) !== stackId)
     throw invalidOperation(
       `Stack ${stackId} cannot be imported: the StackSet has another stack in its place.`,
     );
@@ -42,14 +42,14 @@ export async function adopt(progress: Progress, task: SetTask): Promise<Outcome>
   };
 }
 
-export async function detectDrift(progress: Progress, task: SetTask): Promise<Outcome> {
-  const { backend } = progress;
-  const { stackId } = await progress.instanceOf(task);
+export async function detectDrift(rollout: Rollout, task: SetTask): Promise<Outcome> {
+  const { backend } = rollout;
+  const { stackId } = await rollout.instanceOf(task);
   if (stackId === undefined) throw invalidOperation('The stack instance has no stack to check.');
   const { StackDriftDetectionId = '' } = await detectStackDrift(
     backend,
     { StackName: stackId },
-    callerIn(progress, task),
+    callerIn(rollout, task),
   );
   const detection = await backend.store.get('driftDetections', StackDriftDetectionId);
   const stack = await backend.store.get('stacks', stackId);

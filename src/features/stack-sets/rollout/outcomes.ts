@@ -1,7 +1,7 @@
 import type { Operation } from '../../../model/operation.ts';
 import type { SetOperation } from '../../../model/stack-set.ts';
 import type { Backend } from '../../backend.ts';
-import type { Outcome } from './progress.ts';
+import type { Outcome } from './rollout.ts';
 
 /** Enough for the failure and the rollback of the largest stack. */
 const EVENTS_SEARCHED = 4000;

@@ -5,7 +5,7 @@ import { askGate, roleProblem } from './admission.ts';
 import { deploy, withdraw, type Gated } from './deploy.ts';
 import { adopt, detectDrift } from './inspect.ts';
 import { cancellation, failure, success } from './outcomes.ts';
-import type { Outcome, Progress } from './progress.ts';
+import type { Outcome, Rollout } from './rollout.ts';
 
 const suspendedAccounts = new WeakMap<readonly MemberAccount[], ReadonlySet<string>>();
 
@@ -20,7 +20,7 @@ function isSuspended(accounts: readonly MemberAccount[] | undefined, account: st
 
 /** A refusal by the stack's own operations fails the task, in their words. */
 async function unlessRefused(
-  { backend, operation }: Progress,
+  { backend, operation }: Rollout,
   work: Promise<Outcome | undefined>,
 ): Promise<Outcome | undefined> {
   try {
@@ -32,8 +32,8 @@ async function unlessRefused(
 }
 
 /** Nothing, if a stack's operation was begun, since that has recorded the task already. */
-async function attempt(progress: Progress, task: SetTask): Promise<Outcome | undefined> {
-  const { backend, operation, advance } = progress;
+async function attempt(rollout: Rollout, task: SetTask): Promise<Outcome | undefined> {
+  const { backend, operation, advance } = rollout;
   // Letting go of a stack needs nothing of its account, so it is the way out where that cannot be reached.
   if (operation.retainStacks) return success(operation);
   if (isSuspended(backend.organization?.accounts, task.place.account))
@@ -42,29 +42,26 @@ async function attempt(progress: Progress, task: SetTask): Promise<Outcome | und
       `Account ${task.place.account} is suspended.`,
       'SKIPPED_SUSPENDED_ACCOUNT',
     );
-  if (operation.kind === 'delete' && (await progress.instanceOf(task)).stackId === undefined)
+  if (operation.kind === 'delete' && (await rollout.instanceOf(task)).stackId === undefined)
     return success(operation);
   const problem = await roleProblem(backend, operation, task.place);
   if (problem !== undefined) return failure(operation, problem, backend.clock.now());
-  if (operation.kind === 'import') return unlessRefused(progress, adopt(progress, task));
-  if (operation.kind === 'detect-drift') return unlessRefused(progress, detectDrift(progress, task));
+  if (operation.kind === 'import') return unlessRefused(rollout, adopt(rollout, task));
+  if (operation.kind === 'detect-drift') return unlessRefused(rollout, detectDrift(rollout, task));
 
   const gate = await askGate(backend, task.place, advance);
   const gated: Gated = { gate };
   const outcome =
     gate.status === 'FAILED'
       ? failure(operation, `The account gate failed: ${gate.reason}`, backend.clock.now())
-      : await unlessRefused(
-          progress,
-          (operation.kind === 'delete' ? withdraw : deploy)(progress, task, gated),
-        );
+      : await unlessRefused(rollout, (operation.kind === 'delete' ? withdraw : deploy)(rollout, task, gated));
   return outcome && { ...outcome, task: { ...outcome.task, ...gated } };
 }
 
 /** Takes a pending task as far as it goes without waiting. Returns the stack that it then waits for, if any. */
-export async function startTask(progress: Progress, task: SetTask): Promise<string | undefined> {
-  const outcome = await attempt(progress, task);
-  if (outcome) await progress.record(task, outcome);
-  const started = await progress.backend.store.get('setTasks', task.id);
+export async function startTask(rollout: Rollout, task: SetTask): Promise<string | undefined> {
+  const outcome = await attempt(rollout, task);
+  if (outcome) await rollout.record(task, outcome);
+  const started = await rollout.backend.store.get('setTasks', task.id);
   return started?.status === 'RUNNING' ? started.stackId : undefined;
 }

@@ -1,25 +1,11 @@
 import type { TypeFacts } from '../../../catalog/facts.ts';
+import { tagEntriesOf } from '../../../catalog/tags.ts';
 import type { Tag, UpdateRequest } from '../../../model/provider.ts';
-import { isJsonList, isJsonObject, own, type Json, type JsonObject } from '../../../template/json.ts';
+import type { Json, JsonObject } from '../../../template/json.ts';
 import { sameValue } from '../../../template/value.ts';
 
 /** By key. In the list form a value is the whole item, which may hold more than a key and a value. */
 type Entries = Map<string, Json>;
-
-/** Absent for a type without tags, and for tags in a form that is not understood, which are sent as they are. */
-function entriesIn({ tagging }: TypeFacts, properties: JsonObject): Entries | undefined {
-  if (!tagging) return undefined;
-  const tags = own(properties, tagging.property);
-  if (tags === undefined) return new Map();
-  if (tagging.form === 'map') return isJsonObject(tags) ? new Map(Object.entries(tags)) : undefined;
-  if (!isJsonList(tags)) return undefined;
-  const entries: Entries = new Map();
-  for (const item of tags) {
-    if (!isJsonObject(item) || typeof item.Key !== 'string') return undefined;
-    entries.set(item.Key, item);
-  }
-  return entries;
-}
 
 function withEntries({ tagging }: TypeFacts, properties: JsonObject, entries: Entries): JsonObject {
   if (!tagging || entries.size === 0) return properties;
@@ -39,7 +25,7 @@ export function withStackTags(
   properties: JsonObject,
   tags: readonly Tag[] = [],
 ): JsonObject {
-  const entries = entriesIn(facts, properties);
+  const entries = tagEntriesOf(properties, facts.tagging);
   if (!entries) return properties;
   for (const tag of tags) if (!entries.has(tag.key)) entries.set(tag.key, entryFor(facts, tag));
   return withEntries(facts, properties, entries);
@@ -53,7 +39,7 @@ export function taggedVersions(
 ): { previous: JsonObject; desired: JsonObject } {
   const previous = withStackTags(facts, request.previous, request.previousTags ?? request.owner?.tags);
   const desired = withStackTags(facts, request.properties, request.owner?.tags);
-  const [before, after, shown] = [previous, desired, live].map((each) => entriesIn(facts, each));
+  const [before, after, shown] = [previous, desired, live].map((each) => tagEntriesOf(each, facts.tagging));
   if (!before || !after || !shown) return { previous, desired };
   if (sameValue(Object.fromEntries(before), Object.fromEntries(after)))
     return { previous: withEntries(facts, previous, after), desired };

@@ -1,22 +1,20 @@
 import { createHash } from 'node:crypto';
 import type * as Control from '@aws-sdk/client-cloudcontrol';
 import type { Identity, TypeFacts } from '../../../catalog/facts.ts';
-import { jsonIn } from '../../../catalog/schema/text.ts';
-import { validateProperties } from '../../../catalog/schema/validate.ts';
 import { retryOnConflict } from '../../../model/conflict.ts';
 import type { ControlGate, TargetModel } from '../../../model/hook.ts';
 import type { LiveResource, Progress, Provider, ResourceAddress } from '../../../model/provider.ts';
 import { ApiError, type Service } from '../../../model/service.ts';
-import { isJsonObject, own, type JsonObject } from '../../../template/json.ts';
+import { own } from '../../../template/json.ts';
 import type { Place } from '../../../template/place.ts';
 import { sameValue } from '../../../template/value.ts';
 import { inRange, required } from '../input.ts';
 import { keyInToken, pageOf } from '../paging.ts';
-import { valuesAt, withoutPath } from '../../../catalog/schema/paths.ts';
-import { notFound, textOf } from '../resource.ts';
+import { withoutPath } from '../../../catalog/schema/paths.ts';
+import { notFound } from '../resource.ts';
 import type { Resources } from '../resources.ts';
 import { viewOf } from '../view.ts';
-import { applyPatch, BadPatch } from './json-patch.ts';
+import { identifierIn, invalid, objectIn, patched, refuseInvalid } from './input.ts';
 import { eventOf, hookEventsOf, RequestLog, timeKeyOf, type RequestRecord } from './requests.ts';
 
 /** These are CloudFormation's own doing, and no resource of any cloud. */
@@ -37,44 +35,10 @@ interface Ready extends TargetModel {
   act(token: string): Promise<Outcome>;
 }
 
-const invalid = (message: string): ApiError => new ApiError('ValidationException', message);
 const badToken = (): ApiError => invalid('The NextToken is not valid.');
-
-function objectIn(text: string, member: string): JsonObject {
-  const value = jsonIn(text);
-  if (!isJsonObject(value)) throw invalid(`${member} must be a JSON object.`);
-  return value;
-}
-
-/** An identifier is its parts with `|` between them, or a JSON object of them. */
-function identifierIn(facts: TypeFacts, text: string): string {
-  const parts = text.startsWith('{') ? jsonIn(text) : undefined;
-  return isJsonObject(parts) ? facts.identifiedBy.map((name) => textOf(parts, name) ?? '').join('|') : text;
-}
 
 function descriptionOf({ identifier, properties }: LiveResource): Control.ResourceDescription {
   return { Identifier: identifier, Properties: JSON.stringify(properties) };
-}
-
-function refuseInvalid(facts: TypeFacts, properties: JsonObject): void {
-  const problems = validateProperties(facts, properties).map(({ message }) => message);
-  if (problems.length > 0) throw invalid(`Model validation failed (${problems.join('\n')})`);
-}
-
-function patched(facts: TypeFacts, shown: JsonObject, patch: string): JsonObject {
-  let result: JsonObject;
-  try {
-    result = applyPatch(shown, jsonIn(patch));
-  } catch (error) {
-    throw error instanceof BadPatch ? invalid(`Invalid PatchDocument: ${error.message}.`) : error;
-  }
-  const touched = facts.readOnly.find(
-    (path) => !path.includes('*') && !sameValue(valuesAt(shown, path), valuesAt(result, path)),
-  );
-  if (!touched) return result;
-  throw invalid(
-    `Invalid patch update: readOnlyProperties [/properties/${touched.join('/')}] cannot be updated`,
-  );
 }
 
 function digestOf(...parts: unknown[]): string {

@@ -42,6 +42,12 @@ function namesOf(input: { Names?: string[] }): string[] {
   return [...new Set(names)];
 }
 
+/** Splits `name:version`. */
+function selectorIn(selection: string): { name: string; version?: string } {
+  const [, name = selection, version] = /^(.*):(\d+)$/s.exec(selection) ?? [];
+  return { name, version };
+}
+
 function summaryOf(place: Place, parameter: ParameterVersion): Ssm.Parameter {
   const { name, type, version, modifiedAt, settings } = parameter;
   const owner = name.startsWith('/aws/') ? { ...place, account: '' } : place;
@@ -79,7 +85,7 @@ export function ssmService(resources: Resources): Service {
     selection: string,
     decrypt?: boolean,
   ): Promise<Ssm.Parameter | undefined> {
-    const [, name = selection, version] = /^(.*):(\d+)$/s.exec(selection) ?? [];
+    const { name, version } = selectorIn(selection);
     const parameter = await readParameter(resources, place, name, version ? Number(version) : undefined);
     return parameter && { ...shown(place, parameter, decrypt), Selector: version && `:${version}` };
   }
@@ -134,7 +140,7 @@ export function ssmService(resources: Resources): Service {
       const selection = required(input, 'Name');
       const parameter = await select(place, selection, input.WithDecryption);
       if (parameter) return { Parameter: parameter };
-      const [, name = '', version] = /^(.*):(\d+)$/s.exec(selection) ?? [];
+      const { name, version } = selectorIn(selection);
       if (!version || !(await getParameter(resources, place, name))) throw notFound();
       const message = `Systems Manager could not find version ${version} of ${name}. Verify the version and try again.`;
       throw new ApiError('ParameterVersionNotFound', message);

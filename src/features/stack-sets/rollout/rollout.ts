@@ -28,7 +28,7 @@ function counted(lane: Lane, before: SetTask, { status }: Outcome['task']): Lane
  * An operation under way, for one advance. Its counts change in the same batch as each task, so no decision
  * reads more than one task, however large the set.
  */
-export class Progress {
+export class Rollout {
   constructor(
     readonly backend: Backend,
     readonly advance: Advance,

@@ -16,10 +16,9 @@ import { TemplateError } from '../src/template/diagnostic.ts';
 import { splitDynamicReferences } from '../src/template/dynamic-references.ts';
 import { parseSub } from '../src/template/functions/sub.ts';
 import { temporaryFolder } from './support/folder.ts';
+import { propertyRuns } from './support/seeded.ts';
 
-// A failure prints its seed and its smallest input. Set these to repeat it, or to run for longer.
-const seed = Number(process.env.FORMWORK_TEST_SEED ?? 1);
-const numRuns = Number(process.env.FORMWORK_TEST_RUNS ?? 1000);
+const { seed, numRuns } = propertyRuns(1000);
 
 const SHAPES = loadShapes('cloudformation');
 const ODD = ['__proto__', 'constructor', '\0', '\n', ' ', 'é', '😀', '\ufeff', '\\', '%', '0', '1', 'a'];

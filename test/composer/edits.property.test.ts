@@ -5,11 +5,9 @@ import { valueAt, withValue } from '../../console/src/composer/edits/documents.t
 import { renameResource } from '../../console/src/composer/edits/rename.ts';
 import { removeValue, setValue } from '../../console/src/composer/edits/values.ts';
 import { parseDocument } from '../../src/template/document.ts';
+import { propertyRuns } from '../support/seeded.ts';
 
-const RUNS = {
-  seed: Number(process.env.FORMWORK_TEST_SEED ?? 1),
-  numRuns: Number(process.env.FORMWORK_TEST_RUNS ?? 300),
-};
+const RUNS = propertyRuns(300);
 
 const pieces = [
   'a',

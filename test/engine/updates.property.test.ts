@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { propertyRuns } from '../support/seeded.ts';
 import { bodyOf, simulate } from '../support/simulate.ts';
 import { template } from '../support/templates.ts';
 import {
@@ -13,9 +14,7 @@ import {
 } from './property/checks.ts';
 import { denying, render, scenarios } from './property/scenario.ts';
 
-// A failure prints its seed and its smallest scenario. Set these to repeat it, or to run for longer.
-const seed = Number(process.env.FORMWORK_TEST_SEED ?? 1);
-const numRuns = Number(process.env.FORMWORK_TEST_RUNS ?? 200);
+const { seed, numRuns } = propertyRuns(200);
 
 const PRODUCER = template(
   { Anchor: { Type: 'AWS::CloudFormation::WaitConditionHandle' } },

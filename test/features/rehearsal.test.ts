@@ -1,8 +1,6 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { rehearse } from '../../src/cli/rehearse/library.ts';
-import { temporaryFolder } from '../support/folder.ts';
+import { folderWith } from '../plan/planning.ts';
 import {
   database,
   gate,
@@ -23,13 +21,6 @@ const endings = ({ runs }) =>
   runs.map(
     ({ failing, step, status }) => `${step ? `${step.action} ${step.logicalId}` : failing}: ${status}`,
   );
-
-function folderWith(files) {
-  const folder = temporaryFolder();
-  for (const [name, content] of Object.entries(files))
-    writeFileSync(join(folder, name), JSON.stringify(content));
-  return (name) => join(folder, name);
-}
 
 test('a new tag raises nothing', async () => {
   const result = await between(

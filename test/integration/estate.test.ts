@@ -1,22 +1,19 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { CloudControl } from '@aws-sdk/client-cloudcontrol';
 import { CloudFormation } from '@aws-sdk/client-cloudformation';
 import { IAM } from '@aws-sdk/client-iam';
 import { S3 } from '@aws-sdk/client-s3';
 import { SQS } from '@aws-sdk/client-sqs';
 import { SSM } from '@aws-sdk/client-ssm';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { shell } from '../cli/shell.ts';
 import { temporaryFolder } from '../support/folder.ts';
 import { motoServer } from '../support/moto.ts';
 import { KEYS } from '../support/outside.ts';
 import { getAtt, parameter, queue, ref, template } from '../support/templates.ts';
+import { serveProcess } from './support/serve-process.ts';
 
-const MAIN = join(import.meta.dirname, '..', '..', 'src', 'cli', 'main.ts');
 const PATIENCE = { timeout: 120_000, interval: 50 };
 const moto = motoServer();
 
@@ -29,18 +26,7 @@ const definitionsOf = (templates) =>
   }));
 
 async function start(dataDir, pace) {
-  const flags = ['--port', '0', '--data-dir', dataDir, '--pace', String(pace)];
-  const child = spawn(process.execPath, ['--import', 'tsx', MAIN, 'serve', ...flags], {
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  const ended = once(child, 'exit');
-  const kill = async () => {
-    child.kill('SIGKILL');
-    await ended;
-  };
-  onTestFinished(kill);
-  const [line] = await once(createInterface(child.stdout), 'line');
-  const endpoint = /http:\S+/.exec(line)[0];
+  const { endpoint, end: kill } = await serveProcess(['--data-dir', dataDir, '--pace', String(pace)]);
   return { kill, cfn: clientAt(CloudFormation, endpoint), control: clientAt(CloudControl, endpoint) };
 }
 

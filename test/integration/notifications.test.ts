@@ -1,35 +1,17 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { SNS } from '@aws-sdk/client-sns';
 import { SQS } from '@aws-sdk/client-sqs';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { motoServer } from '../support/moto.ts';
 import { KEYS } from '../support/outside.ts';
 import { serve } from '../support/server.ts';
 import { bodyOf } from '../support/simulate.ts';
 import { parameter, ref, template } from '../support/templates.ts';
 
 const PATIENCE = { timeout: 120_000 };
-
-function startMoto() {
-  const moto = spawn('moto_server', ['--host', '127.0.0.1', '--port', '0'], {
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
-  onTestFinished(async () => {
-    if (moto.kill()) await once(moto, 'exit');
-  });
-  return new Promise((resolve, reject) => {
-    moto.once('error', () =>
-      reject(new Error('This test needs moto_server. Try: pip install "moto[server]"')),
-    );
-    moto.stderr.on('data', (chunk) => {
-      const url = /Running on (http:\/\/[\d.:]+)/.exec(String(chunk))?.[1];
-      if (url) resolve(url);
-    });
-  });
-}
+const moto = motoServer();
 
 test("a stack's events reach a queue through its topic, in order, beside a topic that does not exist", async () => {
-  const endpoint = await startMoto();
+  const endpoint = moto.url;
   vi.stubEnv('AWS_ACCESS_KEY_ID', KEYS.accessKeyId);
   vi.stubEnv('AWS_SECRET_ACCESS_KEY', KEYS.secretAccessKey);
   const { cfn, client, statusOf, logged } = await serve({ cloud: endpoint });

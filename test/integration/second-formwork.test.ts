@@ -1,8 +1,5 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, request as forward } from 'node:http';
-import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { buffer } from 'node:stream/consumers';
 import { CloudControl } from '@aws-sdk/client-cloudcontrol';
 import { CloudFormation } from '@aws-sdk/client-cloudformation';
@@ -10,8 +7,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { temporaryFolder } from '../support/folder.ts';
 import { KEYS } from '../support/outside.ts';
 import { serve } from '../support/server.ts';
+import { serveProcess } from './support/serve-process.ts';
 
-const MAIN = join(import.meta.dirname, '..', '..', 'src', 'cli', 'main.ts');
 const [QUEUE, PARAMETER, VPC] = ['AWS::SQS::Queue', 'AWS::SSM::Parameter', 'AWS::EC2::VPC'];
 const StackName = 'shop';
 const PATIENCE = { timeout: 120_000, interval: 50 };
@@ -43,19 +40,9 @@ async function relayTo(url) {
 }
 
 async function start(cloud, dataDir) {
-  const flags = ['--port', '0', '--data-dir', dataDir, '--cloud', cloud, '--cloud-control-only'];
-  const child = spawn(process.execPath, ['--import', 'tsx', MAIN, 'serve', ...flags], {
-    env: { AWS_ACCESS_KEY_ID: 'test', AWS_SECRET_ACCESS_KEY: 'test', AWS_EC2_METADATA_DISABLED: 'true' },
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  const ended = once(child, 'exit');
-  const kill = async () => {
-    child.kill('SIGKILL');
-    await ended;
-  };
-  onTestFinished(kill);
-  const [line] = await once(createInterface(child.stdout), 'line');
-  const endpoint = /http:\S+/.exec(line)[0];
+  const flags = ['--data-dir', dataDir, '--cloud', cloud, '--cloud-control-only'];
+  const env = { AWS_ACCESS_KEY_ID: 'test', AWS_SECRET_ACCESS_KEY: 'test', AWS_EC2_METADATA_DISABLED: 'true' };
+  const { endpoint, end: kill } = await serveProcess(flags, { env });
   return { kill, cfn: new CloudFormation({ endpoint, region: 'us-east-1', credentials: { ...KEYS } }) };
 }
 

@@ -1,23 +1,19 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { Agent } from 'node:https';
 import { join } from 'node:path';
 import { CloudFormation } from '@aws-sdk/client-cloudformation';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { temporaryFolder } from '../support/folder.ts';
 import { keysFile, serve, WRITER } from '../support/server.ts';
 import { parameter, template } from '../support/templates.ts';
+import { CLI, serveProcess } from './support/serve-process.ts';
 
-const CLI = process.env.FORMWORK?.split(' ').at(-1) ?? 'dist/cli.js';
 const PATIENCE_MS = 120_000;
 
 async function start(options, settings = {}) {
-  const child = spawn(process.execPath, [CLI, 'serve', '--port', '0', ...options], {
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
-  onTestFinished(() => void child.kill('SIGKILL'));
-  const [, endpoint] = /listening on (\S+)/.exec(String(await once(child.stdout, 'data')));
+  const { child, endpoint } = await serveProcess(options, { stderr: 'ignore' });
   const cfn = new CloudFormation({
     endpoint,
     region: 'us-east-1',

@@ -1,5 +1,3 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { CloudFormation } from '@aws-sdk/client-cloudformation';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openLog } from '../../src/store/open.ts';
@@ -8,17 +6,13 @@ import { WRITER } from '../support/server.ts';
 import { bodyOf, simulate } from '../support/simulate.ts';
 import { accounts, expectOneOwnerEach, FIRST, member, SECOND } from '../support/stack-sets.ts';
 import { queue } from '../support/templates.ts';
+import { serveProcess } from './support/serve-process.ts';
 
-const CLI = process.env.FORMWORK?.split(' ').at(-1) ?? 'dist/cli.js';
 const PATIENCE = { timeout: 120_000, interval: 10 };
 
 async function start(folder, pace) {
-  const options = ['serve', '--port', '0', '--data-dir', folder, '--pace', String(pace)];
-  const child = spawn(process.execPath, [CLI, ...options], { stdio: ['ignore', 'pipe', 'ignore'] });
-  onTestFinished(() => void child.kill('SIGKILL'));
-  const [, endpoint] = /listening on (\S+)/.exec(String(await once(child.stdout, 'data')));
+  const { endpoint, end } = await serveProcess(['--data-dir', folder, '--pace', String(pace)]);
   const cfn = new CloudFormation({ endpoint, region: 'us-east-1', credentials: { ...WRITER } });
-  const end = (signal) => child.kill(signal) && once(child, 'exit');
   return { cfn, end };
 }
 

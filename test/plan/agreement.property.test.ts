@@ -3,12 +3,11 @@ import { expect, test } from 'vitest';
 import { planOf } from '../../src/cli/plan/library.ts';
 import { survey } from '../engine/property/checks.ts';
 import { denying, render, scenarios } from '../engine/property/scenario.ts';
+import { propertyRuns } from '../support/seeded.ts';
 import { bodyOf, simulate } from '../support/simulate.ts';
 import { template } from '../support/templates.ts';
 
-// A failure prints its seed and its smallest scenario. Set these to repeat it, or to run for longer.
-const seed = Number(process.env.FORMWORK_TEST_SEED ?? 1);
-const numRuns = Number(process.env.FORMWORK_TEST_RUNS ?? 200);
+const { seed, numRuns } = propertyRuns(200);
 
 const PRODUCER = template(
   { Anchor: { Type: 'AWS::CloudFormation::WaitConditionHandle' } },

@@ -38,3 +38,9 @@ export class ManualClock {
     }
   }
 }
+
+/** A property that fails prints its seed and its smallest case. The variables repeat it, or run it for longer. */
+export function propertyRuns(usualCount) {
+  const { FORMWORK_TEST_SEED: seed = 1, FORMWORK_TEST_RUNS: count = usualCount } = process.env;
+  return { seed: Number(seed), numRuns: Number(count) };
+}

@@ -1,6 +1,6 @@
-import { STACK_TYPE } from '../../model/stack.ts';
 import { checkKeys, settleRoot, withPlanning } from '../../plan/offline/make-plan.ts';
 import { allResources, allStacks, type StackState } from '../../plan/offline/state.ts';
+import { isSealed } from '../../plan/offline/steps.ts';
 import { plain } from '../output/plain.ts';
 import { loadAlone } from '../plan/input/load.ts';
 import type { InputOptions } from '../plan/input/options.ts';
@@ -25,9 +25,7 @@ async function settleTemplate(template: string, options: GraphOptions): Promise<
 }
 
 function partsOutOfReach(root: StackState): string[] {
-  const sealed = allResources(root).filter(
-    ({ definition, child }) => definition.type === STACK_TYPE && !child,
-  );
+  const sealed = allResources(root).filter(isSealed);
   return [
     ...allStacks(root).flatMap(({ unexpanded }) => unexpanded),
     ...sealed.map(({ id }) => `the nested stack ${id}`),

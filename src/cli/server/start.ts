@@ -9,17 +9,19 @@ import { Metrics } from '../../api/operating/metrics.ts';
 import { ownEndpoint } from '../../api/own/endpoint.ts';
 import { awsCatalog } from '../../catalog/catalog.ts';
 import type { Backend } from '../../features/backend.ts';
+import type { CloudStore } from '../../model/cloud-store.ts';
 import type { Storage } from '../../model/storage.ts';
 import { FunctionRunner } from '../../providers/functions/runner.ts';
 import { createSimulatedCloud } from '../../providers/simulated/cloud.ts';
 import type { Scheduler } from '../../runtime/scheduler.ts';
 import { systemClock as clock, systemEntropy as entropy } from '../../runtime/system.ts';
-import { assemble } from './assemble.ts';
-import { claimStore, type CloudRecord } from './cloud-record.ts';
+import { assemble, type Parts } from './assemble.ts';
+import { claimStore } from './cloud-record.ts';
 import { estatePartsFor, startEstate } from './estate.ts';
 import { openFooting } from './footing.ts';
 import { listen, type Listeners } from './listeners.ts';
 import { checkOptions, cloudNameIn, type ServerOptions } from './options.ts';
+import type { Outside } from './outside.ts';
 import { knowingPrivateTypes } from './private-cloud-control.ts';
 import { announce, withdraw } from './running-server.ts';
 
@@ -54,6 +56,34 @@ function watchStorage(storage: Storage, runtime: Scheduler, log: Logger): void {
   storage.onRecovery(() => log('info', 'storage-recovery', 'The store can be written again.'));
 }
 
+/** Refuses a store that was made for another cloud. Gives nothing for the simulated one. */
+async function claimCloud(
+  options: ServerOptions,
+  store: CloudStore,
+  folder: string | undefined,
+  log: Logger,
+): Promise<Outside | undefined> {
+  const cloud = cloudNameIn(options);
+  const where = folder === undefined ? 'The database' : `The data folder ${folder}`;
+  const record = options.memory ? { cloud } : await claimStore(store, where, cloud);
+  if (cloud === 'simulated') return undefined;
+  const { openOutside } = await import('./outside.ts');
+  return openOutside(options, store, record, (line) => log('warn', 'cloud', line));
+}
+
+function reportersTo(metrics: Metrics, log: Logger): Pick<Parts, 'report' | 'onFault'> {
+  return {
+    report(incident, message) {
+      metrics.incidents[incident]++;
+      if (message !== undefined) log('warn', incident, message);
+    },
+    onFault(stackId, error) {
+      metrics.faults++;
+      log('error', 'fault', `Stopped work on ${stackId}: ${detailsOf(error)}`, { stackId });
+    },
+  };
+}
+
 /** Serves CloudFormation's API on an embedded simulated cloud, or on an outside one. */
 export async function startServer(options: ServerOptions = {}): Promise<Server> {
   checkOptions(options);
@@ -67,20 +97,10 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
   let listeners: Listeners;
 
   const { store, cloudStore } = storage;
-  const cloudName = cloudNameIn(options);
-  const where = folder === undefined ? 'The database' : `The data folder ${folder}`;
-  const claim = async (): Promise<CloudRecord> =>
-    options.memory ? { cloud: cloudName } : claimStore(cloudStore, where, cloudName);
-  const record = await claim().catch(async (error: unknown) => {
+  const outside = await claimCloud(options, cloudStore, folder, log).catch(async (error: unknown) => {
     await storage.close();
     throw error;
   });
-  const outside =
-    cloudName === 'simulated'
-      ? undefined
-      : (await import('./outside.ts')).openOutside(options, cloudStore, record, (line) =>
-          log('warn', 'cloud', line),
-        );
   const simulated = createSimulatedCloud({
     store: cloudStore,
     catalog: awsCatalog,
@@ -117,14 +137,7 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
     unreachable: outside?.unreachable,
     serverUrl,
     ...estate,
-    report(incident, message) {
-      metrics.incidents[incident]++;
-      if (message !== undefined) log('warn', incident, message);
-    },
-    onFault(stackId, error) {
-      metrics.faults++;
-      log('error', 'fault', `Stopped work on ${stackId}: ${detailsOf(error)}`, { stackId });
-    },
+    ...reportersTo(metrics, log),
   });
   const { runtime } = backend;
   watchStorage(storage, runtime, log);

@@ -8,7 +8,7 @@ import {
   allPages,
   documentIn,
   documentText,
-  inBatches,
+  batchesOf,
   pick,
   unlessEmpty,
   type Document,
@@ -72,7 +72,7 @@ function checkEntries({ FailedEntries: [failed] = [] }: { FailedEntries?: PutTar
 
 async function removeTargets(aws: Aws, arn: string, isDropped: (id: string) => boolean): Promise<void> {
   const ids = (await targetsOf(aws, arn)).flatMap(({ Id }) => Id ?? []).filter(isDropped);
-  for (const Ids of inBatches(ids, TARGETS_IN_A_CALL))
+  for (const Ids of batchesOf(ids, TARGETS_IN_A_CALL))
     checkEntries(await aws.events('RemoveTargets', { ...addressOf(arn), Ids }));
 }
 
@@ -137,7 +137,7 @@ export const rule = define<Rule>({
           .filter(({ Id, RoleArn }) => !wanted.some((each) => each.Id === Id && (each.RoleArn || !RoleArn)))
           .map(({ Id }) => Id);
         if (dropped.length > 0) await removeTargets(aws, id, (Id) => dropped.includes(Id));
-        for (const Targets of inBatches(wanted.map(targetForApi), TARGETS_IN_A_CALL))
+        for (const Targets of batchesOf(wanted.map(targetForApi), TARGETS_IN_A_CALL))
           checkEntries(await aws.events('PutTargets', { ...addressOf(id), Targets }));
       },
       read: async ({ aws, id }) => ({

@@ -35,7 +35,7 @@ export function unlessEmpty<Item>(items: Item[] | undefined): Item[] | undefined
   return items?.length ? items : undefined;
 }
 
-export function inBatches<Item>(items: readonly Item[], size: number): Item[][] {
+export function batchesOf<Item>(items: readonly Item[], size: number): Item[][] {
   const count = Math.ceil(items.length / size);
   return Array.from({ length: count }, (_, at) => items.slice(at * size, (at + 1) * size));
 }

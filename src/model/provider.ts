@@ -71,6 +71,8 @@ export interface UpdateRequest extends Mutation, ResourceAddress {
   readonly previous: JsonObject;
   /** Properties that a failed update aimed at and may not have reached: a value that each may still have, or null. */
   readonly unreached?: JsonObject;
+  /** Properties of `previous` that a secret was read for again. It shows today's value, which they may never have had. */
+  readonly reread?: readonly string[];
   /** The `notes` of the updates since the stack was last stable. A rollback without them has new values to apply. */
   readonly notes?: JsonObject;
   /** The stack's tags in the calls before. One that is only here is removed. */

@@ -76,6 +76,34 @@ test('a rollback brings back the very password that a secret had', async () => {
   expect(await value()).toHaveLength(30);
 });
 
+test("a secret's new value arrives with the next update, or by naming its version, and draws no password", async () => {
+  const { deploy, inCloud, idOf } = await deployer();
+  const secrets = inCloud(SecretsManager);
+  const valueOf = async (id) => (await secrets.getSecretValue({ SecretId: await idOf(id) })).SecretString;
+  const reference = '{{resolve:secretsmanager:source}}';
+  const readers = (Description, SecretString = reference) => ({
+    Copy: resource('SecretsManager::Secret', { Description, SecretString }),
+    Login: resource('SecretsManager::Secret', {
+      Description,
+      GenerateSecretString: {
+        SecretStringTemplate: `{"user":"${reference}"}`,
+        GenerateStringKey: 'password',
+      },
+    }),
+  });
+  await secrets.createSecret({ Name: 'source', SecretString: 'first' });
+  await deploy(readers('a'));
+  const login = await valueOf('Login');
+
+  await secrets.putSecretValue({ SecretId: 'source', SecretString: 'second' });
+  await deploy(readers('b'));
+  expect([await valueOf('Copy'), await valueOf('Login')]).toEqual(['second', login]);
+
+  const { VersionId } = await secrets.putSecretValue({ SecretId: 'source', SecretString: 'third' });
+  await deploy(readers('b', `{{resolve:secretsmanager:source:SecretString:::${VersionId}}}`));
+  expect(await valueOf('Copy')).toBe('third');
+});
+
 test('a queue keeps its policy when the policy gets another logical id, or fails to', async () => {
   const { deploy, inCloud, idOf, drifted } = await deployer();
   const Jobs = resource('SQS::Queue');

@@ -89,6 +89,19 @@ test('a secret is read again only when its resource is updated', async () => {
   expect((await inventory())['/copy'].Value).toBe('hush-second');
 });
 
+test('a name that came from a secret stays when the secret changes', async () => {
+  const { deploy, call, physicalIds, inventory } = await withSecrets();
+  const delayed = (DelaySeconds) => template({ Jobs: queue({ QueueName: PASSWORD, DelaySeconds }) });
+  await deploy(delayed(1));
+  const { Jobs } = await physicalIds();
+  await call('secretsmanager', 'PutSecretValue', { SecretId: 'login', SecretString: '{"password":"next"}' });
+
+  await deploy(delayed(2));
+
+  expect(await physicalIds()).toEqual({ Jobs });
+  expect((await inventory())[Jobs]).toMatchObject({ QueueName: 'hush-first', DelaySeconds: 2 });
+});
+
 test('a resource whose secret is gone can be moved off it, or deleted', async () => {
   const { deploy, destroy, forget, inventory } = await withSecrets();
   await deploy(template({ Moved: parameter(PASSWORD), Kept: parameter(PASSWORD) }));

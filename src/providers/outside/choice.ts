@@ -1,8 +1,9 @@
 import type { Catalog } from '../../catalog/facts.ts';
 import type { Failed, Owner, Provider, UpdateRequest } from '../../model/provider.ts';
 import { listed } from '../../template/diagnostic.ts';
-import type { JsonObject } from '../../template/json.ts';
+import { own, type JsonObject } from '../../template/json.ts';
 import type { Place } from '../../template/place.ts';
+import { sameValue } from '../../template/value.ts';
 import { refusal } from '../refusing.ts';
 import type { Aws } from './aws.ts';
 import { cloudControlProvider } from './cloud-control/provider.ts';
@@ -52,13 +53,29 @@ function withUnreached(request: UpdateRequest): UpdateRequest {
   return { ...request, previous: Object.fromEntries(entries) };
 }
 
+/** To send one of these again would not repeat it, but draw a new password. */
+const DRAWN_ANEW = ['GenerateSecretString'];
+
+/** A secret may have changed behind its reference, so what holds one must differ too, if it can be edited in place. */
+function withSecretsDue(request: UpdateRequest, catalog: Catalog): UpdateRequest {
+  const { type, previous, properties, reread, rollingBack, onlyTags } = request;
+  const facts = reread && catalog(type);
+  if (!facts || rollingBack || onlyTags) return request;
+  const leftAlone = [...facts.replacing, ...facts.mayReplace].map(([name]) => name).concat(DRAWN_ANEW);
+  const due = reread.filter(
+    (name) => !leftAlone.includes(name) && sameValue(own(previous, name), own(properties, name)),
+  );
+  const entries = Object.entries(previous).filter(([name]) => !due.includes(name));
+  return { ...request, previous: Object.fromEntries(entries) };
+}
+
 /** A type's direct provider where that can apply every property, and otherwise Cloud Control. */
 export function outsideProvider(ports: ChoicePorts): Provider {
   return {
     create: (request) => choose(ports, request, [request.properties], (chosen) => chosen.create(request)),
     // A property that leaves the template must be reset, which only who can apply it can do.
     update(asked) {
-      const request = withUnreached(asked);
+      const request = withSecretsDue(withUnreached(asked), ports.catalog);
       return choose(ports, request, [request.properties, request.previous], (chosen) =>
         chosen.update(request),
       );

@@ -81,7 +81,9 @@ export function withSecureReferences(provider: Provider, source: SecretSource): 
     const problem = await secrets.read(request.properties);
     // An update may be the way off a secret that is gone.
     await secrets.read(request.previous);
-    return problem ? refusal(problem) : callWith(secrets, request, (revealed) => provider.update(revealed));
+    if (problem) return refusal(problem);
+    const reread = Object.keys(request.previous).filter((name) => holdsReference(request.previous[name]));
+    return callWith(secrets, { ...request, reread }, (revealed) => provider.update(revealed));
   }
 
   async function remove(request: DeleteRequest): ReturnType<Provider['delete']> {

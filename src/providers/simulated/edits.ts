@@ -67,6 +67,12 @@ function withUnseen(facts: TypeFacts, live: JsonObject, { properties, previous }
   return result;
 }
 
+/** A create-only property stays as it was made, whatever has since become of the secret that it came from. */
+function fixedSecrets(facts: TypeFacts, live: JsonObject, { reread }: UpdateRequest): JsonObject | undefined {
+  const isFixed = (name: string): boolean => facts.replacing.some((path) => path.join('.') === name);
+  return reread && pick(live, reread.filter(isFixed));
+}
+
 /**
  * The properties that an updated resource is stored with: what is declared now, over what is live,
  * without what was declared before and no longer is. Throws `Refused` as its service would refuse.
@@ -82,7 +88,7 @@ export function propertiesToUpdate(facts: TypeFacts, resource: Resource, request
     ...(facts.tagging ? [facts.tagging.property] : []),
   ]);
   const tagged = mergeTags(declared, facts.tagging, { owner, live, previous, stackTagKeys });
-  const after = { ...undeclared, ...name, ...tagged };
+  const after = { ...undeclared, ...name, ...tagged, ...fixedSecrets(facts, live, request) };
   const edit = { before: live, after, updatePolicy, region: place.region };
   if (request.rollingBack) {
     const { properties, refusals } = facts.undo(edit);

@@ -6,6 +6,7 @@ import { planOf } from '../../src/cli/plan/library.ts';
 import { rehearse } from '../../src/cli/rehearse/library.ts';
 import { shell } from '../cli/shell.ts';
 import { brief, folderWith, namedAfter, planResources } from '../plan/planning.ts';
+import { withSet } from '../support/stack-sets.ts';
 import { nestedStack, parameter, queue, template } from '../support/templates.ts';
 import {
   modulePackage,
@@ -57,6 +58,22 @@ describe('in a stack', () => {
     const TemplateSummaryConfig = { TreatUnrecognizedResourceTypesAsWarnings: true };
     const { Warnings } = await api.GetTemplateSummary({ TemplateBody, TemplateSummaryConfig });
     expect(Warnings).toEqual({ UnrecognizedResourceTypes: [STORE] });
+  });
+
+  test('a stack set may refer into a module, which each instance takes from its own registry', async () => {
+    const { create, run, results, call } = withSet({}, await withStore());
+    await create({ TemplateBody: JSON.stringify(APP) });
+
+    const operation = await run('CreateStackInstances', {
+      Accounts: ['123456789012'],
+      Regions: ['us-east-1', 'eu-west-1'],
+    });
+
+    expect(await results(operation, ({ Status, StatusReason }) => StatusReason ?? Status)).toEqual({
+      '123456789012 us-east-1': 'SUCCEEDED',
+      '123456789012 eu-west-1': expect.stringContaining(`Unrecognized resource types: [${STORE}]`),
+    });
+    expect((await call('GetTemplateSummary')).ResourceTypes).toContain('AWS::SQS::Queue');
   });
 
   test('a new default shows in a change set, but not with the previous template', async () => {

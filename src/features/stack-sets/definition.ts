@@ -3,6 +3,7 @@ import type { ParameterValue, SetDefinition, SetOperation, StackSet } from '../.
 import { listed } from '../../template/diagnostic.ts';
 import { parseDocument } from '../../template/document.ts';
 import { MASK } from '../../template/evaluation.ts';
+import { modulesIn } from '../../template/modules/uses.ts';
 import { bindParameters, type ParameterInput } from '../../template/parameters.ts';
 import { readOutline, readTemplate } from '../../template/read-template.ts';
 import type { Template } from '../../template/template.ts';
@@ -10,16 +11,32 @@ import { declaredTransforms } from '../../template/transforms/declared.ts';
 import type { Backend } from '../backend.ts';
 import { explainingTemplate, invalid } from '../requests/refusals.ts';
 import { tagsOf } from '../requests/tags.ts';
-import { checkAutoExpand, checkPermissions } from '../templates/capabilities.ts';
+import {
+  checkAutoExpand,
+  checkPermissions,
+  evidentResources,
+  type Declared,
+} from '../templates/capabilities.ts';
 import { checkResourceTypes } from '../templates/resource-types.ts';
 
 export type DefinitionInput = Pick<UpdateStackSetInput, 'Parameters' | 'Tags' | 'Capabilities'>;
 
-/** Transforms run in each target account, so a template that has one is read no further than its parameters. */
-function outlineOf(source: string): { template: Template; hasTransforms: boolean } {
+interface Outline {
+  readonly template: Template;
+  readonly resources: readonly Declared[];
+  readonly hasTransforms: boolean;
+}
+
+/** Transforms and modules run in each target account, so a template with one is read no further than its parameters. */
+function outlineOf(source: string): Outline {
   const document = parseDocument(source);
   const hasTransforms = declaredTransforms(document, source).length > 0;
-  return { template: (hasTransforms ? readOutline : readTemplate)(document), hasTransforms };
+  const read = hasTransforms || modulesIn(document).length > 0 ? readOutline : readTemplate;
+  return {
+    template: read(document),
+    resources: hasTransforms ? [] : evidentResources(document),
+    hasTransforms,
+  };
 }
 
 function inputsOf(parameters: readonly WireParameter[]): ParameterInput[] {
@@ -39,12 +56,12 @@ export function defineSet(
   previous?: SetDefinition,
 ): Promise<SetDefinition> {
   return explainingTemplate(source, () => {
-    const { template, hasTransforms } = outlineOf(source);
+    const { template, resources: evident, hasTransforms } = outlineOf(source);
     const capabilities = input.Capabilities ?? (previous?.template === source ? previous.capabilities : []);
     if (hasTransforms && permissionModel === 'SERVICE_MANAGED')
       throw invalid('A service-managed StackSet cannot have a template with a macro or a transform.');
     if (hasTransforms) checkAutoExpand({ Capabilities: capabilities });
-    checkPermissions([...template.resources.values()], { Capabilities: capabilities });
+    checkPermissions(evident, { Capabilities: capabilities });
     // A private type need be registered only in the target accounts.
     const resources = new Map([...template.resources].filter(([, { type }]) => type.startsWith('AWS::')));
     checkResourceTypes({ ...template, resources }, backend.catalog);

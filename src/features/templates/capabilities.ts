@@ -2,6 +2,7 @@ import type { Capability } from '@aws-sdk/client-cloudformation';
 import { ApiError } from '../../model/service.ts';
 import { matchesWildcards } from '../../plan/stack-policy.ts';
 import { listed } from '../../template/diagnostic.ts';
+import { isJsonObject, type JsonObject } from '../../template/json.ts';
 import type { ResourceDefinition } from '../../template/template.ts';
 import { invalid } from '../requests/refusals.ts';
 
@@ -18,6 +19,14 @@ const IAM_TYPES = new Map([
 ]);
 
 export type Declared = Pick<ResourceDefinition, 'type' | 'properties'>;
+
+/** The resources that can be made out before transforms and modules have run. */
+export function evidentResources({ Resources: resources }: JsonObject): Declared[] {
+  const bodies = isJsonObject(resources) ? Object.values(resources).filter(isJsonObject) : [];
+  return bodies.flatMap(({ Type: type, Properties: properties }) =>
+    typeof type === 'string' ? [{ type, properties: isJsonObject(properties) ? properties : {} }] : [],
+  );
+}
 
 export interface IamNeed {
   readonly capability: Capability;

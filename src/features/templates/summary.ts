@@ -12,7 +12,6 @@ import type { Caller } from '../../model/service.ts';
 import { catalogFor } from '../../runtime/private-types.ts';
 import { listed } from '../../template/diagnostic.ts';
 import { parseDocument } from '../../template/document.ts';
-import { isJsonObject, type JsonObject } from '../../template/json.ts';
 import { modulesIn } from '../../template/modules/uses.ts';
 import { readOutline, readTemplate } from '../../template/read-template.ts';
 import type { Template } from '../../template/template.ts';
@@ -20,7 +19,7 @@ import { declaredTransforms } from '../../template/transforms/declared.ts';
 import type { Backend } from '../backend.ts';
 import { explainingTemplate, invalid } from '../requests/refusals.ts';
 import { requireStack } from '../stacks/find.ts';
-import { iamNeedOf, type Declared, type IamNeed } from './capabilities.ts';
+import { evidentResources, iamNeedOf, type IamNeed } from './capabilities.ts';
 import { checkModulesKnown, withPrivateTypes } from './private-types.ts';
 import { checkResourceTypes, unknownTypesIn } from './resource-types.ts';
 import { readTemplateSource } from './source.ts';
@@ -34,14 +33,6 @@ interface Outline {
   readonly transforms: readonly string[];
   readonly catalog: Catalog;
   readonly iamNeed: IamNeed | undefined;
-}
-
-/** The resources that can be made out before the transforms run. */
-function evidentResources({ Resources: resources }: JsonObject): Declared[] {
-  const bodies = isJsonObject(resources) ? Object.values(resources).filter(isJsonObject) : [];
-  return bodies.flatMap(({ Type: type, Properties: properties }) =>
-    typeof type === 'string' ? [{ type, properties: isJsonObject(properties) ? properties : {} }] : [],
-  );
 }
 
 /** Transforms are not run for a summary: they need the parameters' values, and a macro runs code. */

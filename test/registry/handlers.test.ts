@@ -38,6 +38,17 @@ async function handledBy(answer, schema) {
   });
 }
 
+test("a handler gets the stack's tags although its schema has no property for them", async () => {
+  const world = await handledBy(() => SUCCESS);
+  await world.deploy(ONE, { Tags: [{ Key: 'team', Value: 'shop' }] });
+  await world.deploy(template({ Thing: widget({ Colour: 'red', Size: 2 }) }));
+
+  expect(world.requests.map(({ action, requestData }) => [action, requestData.stackTags])).toEqual([
+    ['CREATE', { team: 'shop' }],
+    ['UPDATE', { team: 'shop' }],
+  ]);
+});
+
 test("a handler gets AWS's request, with its configuration and its secrets resolved", async () => {
   const schema = widgetSchema({
     properties: { ...widgetSchema().properties, Tags: { type: 'object' } },

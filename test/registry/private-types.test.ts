@@ -51,6 +51,29 @@ describe('a private type that is served from its schema', () => {
     expect(await world.inventory()).toEqual({});
   });
 
+  test.each([
+    [{ Size: '10' }, '#/Size: must be <= 9'],
+    [{ Token: 'hush-hush' }, '#/Token: must NOT have more than 4 characters'],
+    [{ Token: 'Hush' }, '#/Token: must match pattern'],
+  ])("is held to its schema's constraints: %j", async (edit, reason) => {
+    const properties = {
+      ...widgetSchema().properties,
+      Size: { type: 'integer', maximum: 9 },
+      Token: { type: 'string', maxLength: 4, pattern: '^[a-z-]+$' },
+      Label: { type: 'string', pattern: '^(?i)[A-Z]+$' },
+    };
+    const world = await withWidget(widgetSchema({ properties }));
+    const fitting = { Colour: 'red', Size: '9', Token: 'hush', Label: 'x' };
+    expect((await world.deploy(stackOf(fitting))).StackStatus).toBe('CREATE_COMPLETE');
+    const before = await world.inventory();
+
+    const { StackStatus } = await world.deploy(stackOf({ ...fitting, ...edit }));
+
+    expect(StackStatus).toBe('UPDATE_ROLLBACK_COMPLETE');
+    expect(await world.reasons()).toContain(reason);
+    expect(await world.inventory()).toEqual(before);
+  });
+
   test('is replaced by any edit if it has no update handler, and is refused if it has no handlers', async () => {
     const { update: _, ...handlers } = widgetSchema().handlers;
     const world = await withWidget(widgetSchema({ handlers }));

@@ -20,12 +20,15 @@ export function addressOf({ place, type, identity, logicalId }: Instance): Resou
   return { place, type, identifier: identity.identifier };
 }
 
-export function ownerOf(
-  { stack, target, stable, privateTypes }: Run,
-  { logicalId, type }: Instance,
-  declaration: Declaration,
-): Owner {
+function tagsInForce({ phase, target, stable }: Run): Owner['tags'] {
+  const isUndoing = phase === 'undo' || phase === 'undo-cleanup';
+  return ((isUndoing ? stable : target) ?? stable)?.revision.tags ?? [];
+}
+
+export function ownerOf(run: Run, { logicalId, type }: Instance, declaration: Declaration): Owner {
+  const { stack, target, stable } = run;
   const { roleArn } = stack.settings;
+  const privateType = run.privateTypes?.(type);
   const attributesRead = [target, stable].flatMap(
     (each) => each?.blueprint.attributesRead.get(logicalId) ?? [],
   );
@@ -33,10 +36,11 @@ export function ownerOf(
     stackId: stack.id,
     stackName: stack.name,
     logicalId,
-    tags: declaration.stackTags,
+    // A handler may use its stack's tags although its schema has no place for them.
+    tags: privateType && !privateType.tagging ? tagsInForce(run) : declaration.stackTags,
     roleArn,
     attributesRead,
-    typeVersion: privateTypes?.(type)?.versionArn,
+    typeVersion: privateType?.versionArn,
   };
 }
 

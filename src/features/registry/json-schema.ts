@@ -15,7 +15,8 @@ const OPTIONS: Options = {
 function boundedPatterns(): NonNullable<Options['code']>['regExp'] {
   const time = new MatchingTime();
   const compile = (pattern: string): { test(text: string): boolean; toString(): string } => ({
-    test: (text) => matchWhole(`[^]*?(?:${pattern})[^]*`, text, time) === 'yes',
+    // A pattern that only Java can read would otherwise refuse every value.
+    test: (text) => ['yes', 'bad-pattern'].includes(matchWhole(`[^]*?(?:${pattern})[^]*`, text, time)),
     toString: () => pattern,
   });
   return Object.assign(compile, { code: 'bounded' });

@@ -2,9 +2,10 @@ import { provisioningOf } from '../../../catalog/private-type.ts';
 import type { Failed, Made, Owner, Progress, Provider } from '../../../model/provider.ts';
 import { refusal } from '../../../providers/refusing.ts';
 import { factsOfVersion, resourceVersionOf } from '../../../runtime/private-types.ts';
-import type { Json } from '../../../template/json.ts';
+import type { Json, JsonObject } from '../../../template/json.ts';
 import type { Place } from '../../../template/place.ts';
 import { whyNotRun } from '../run-handler.ts';
+import { constraintFailure } from './constraints.ts';
 import { HandlerSteps, versionArnIn, type Served } from './handler-steps.ts';
 import { handledIdOf, HandlerProvider } from './handlers.ts';
 import type { ProviderPorts } from './invocations.ts';
@@ -66,7 +67,8 @@ export function privateTypeProvider(ports: ProviderPorts): Provider {
     };
   }
 
-  async function choose(subject: Subject): Promise<Choice | Failed> {
+  /** `proposed` are properties that have yet to be held against the schema. */
+  async function choose(subject: Subject, proposed?: JsonObject): Promise<Choice | Failed> {
     const { place, type, state, owner, identifier } = subject;
     const version = await resourceVersionOf(store, place, type, versionArnIn(state) ?? owner?.typeVersion);
     if (!version) return refusal(`The type '${type}' cannot be found.`);
@@ -75,21 +77,35 @@ export function privateTypeProvider(ports: ProviderPorts): Provider {
         `${type} is NON_PROVISIONABLE: its schema must declare create, read and delete under handlers.`,
       );
     const served = { version, facts: await factsOfVersion(version) };
+    const invalid = proposed && state === undefined ? constraintFailure(served.facts, proposed) : undefined;
+    if (invalid) return invalid;
     const provider = cloud.providerFor?.(served.facts);
     if (!provider) return refusal(`${type} is a private type, which is not supported on this cloud.`);
     return cloud.embedded ? chooseOnSimulated(served, provider, subject) : { provider, note: OUTSIDE_NOTE };
   }
 
-  async function through<T>(subject: Subject, call: (choice: Choice) => Promise<T>): Promise<T | Failed> {
-    const choice = await choose(subject);
+  async function through<T>(
+    subject: Subject,
+    call: (choice: Choice) => Promise<T>,
+    proposed?: JsonObject,
+  ): Promise<T | Failed> {
+    const choice = await choose(subject, proposed);
     return 'provider' in choice ? call(choice) : choice;
   }
 
   return {
     create: (request) =>
-      through(request, async ({ provider, note }) => noted(await provider.create(request), note)),
+      through(
+        request,
+        async ({ provider, note }) => noted(await provider.create(request), note),
+        request.properties,
+      ),
     update: (request) =>
-      through(request, async ({ provider, note }) => noted(await provider.update(request), note)),
+      through(
+        request,
+        async ({ provider, note }) => noted(await provider.update(request), note),
+        request.rollingBack || request.onlyTags ? undefined : request.properties,
+      ),
     delete: (request) => through(request, ({ provider }) => provider.delete(request)),
     read: (address) => through(address, ({ provider }) => provider.read(address)),
     list: (place, type, nextToken) =>

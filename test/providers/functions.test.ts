@@ -149,6 +149,23 @@ test("a failed function's output is logged without the values that it was given"
   expect(logged.join()).not.toContain('hunter22');
 });
 
+test("a failed hook's output is logged without its resource's values or its payload's URL", async () => {
+  const { run, logged } = runFunctions();
+  const code = `exports.handler = async (event) => {
+    console.log(JSON.stringify(event));
+    throw new Error('crashed');
+  };`;
+  const targetModel = {
+    resourceProperties: { Password: 'new-secret' },
+    previousResourceProperties: { Password: 'old-secret' },
+  };
+
+  await run(code, {}, { requestData: { targetModel, payload: 'http://127.0.0.1/secret-token' } });
+
+  expect(logged.join()).toContain('{"Password":"<targetModel.resourceProperties.Password>"}');
+  expect(logged.join()).not.toContain('secret');
+});
+
 test('a busy function is ended at its time limit', async () => {
   const { define, invoke, clock } = runFunctions();
   await define('exports.handler = () => { for (;;); };', { Timeout: 2 });

@@ -10,7 +10,14 @@ const PRIVATE_MEMBERS = [
   'ResourceProperties',
   'templateParameterValues',
 ];
-const PRIVATE_HANDLER_MEMBERS = ['resourceProperties', 'previousResourceProperties', 'typeConfiguration'];
+/** The same under `requestData`, in the requests to a resource type's handler and to a hook. */
+const PRIVATE_HANDLER_MEMBERS = [
+  'resourceProperties',
+  'previousResourceProperties',
+  'typeConfiguration',
+  'targetModel',
+  'payload',
+];
 const UNREMARKABLE = /^(?:.{0,3}|true|false)$/is;
 
 function* valuesIn(value: Json | undefined, path: string): Generator<[string, string]> {

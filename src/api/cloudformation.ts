@@ -7,13 +7,14 @@ import { listExports, listImports } from '../features/exports/list.ts';
 import { removeAlias, setAlias } from '../features/stacks/aliases.ts';
 import { createStack } from '../features/stacks/create.ts';
 import { deleteStack } from '../features/stacks/delete.ts';
-import { describeAccountLimits, describeStacks, listStacks } from '../features/stacks/describe.ts';
+import { describeStacks, listStacks } from '../features/stacks/describe.ts';
 import { describeStackEvents } from '../features/stacks/events.ts';
 import {
   getStackPolicy,
   setStackPolicy,
   updateTerminationProtection,
 } from '../features/stacks/protection.ts';
+import { describeAccountLimits } from '../features/stacks/quota.ts';
 import { cancelUpdateStack, continueUpdateRollback, rollbackStack } from '../features/stacks/recovery.ts';
 import {
   describeStackResource,

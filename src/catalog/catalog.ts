@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import type { Catalog, TypeFacts } from './facts.ts';
 import { correctionsOf } from './overlay/index.ts';
 import { recordPathOf, type TypeRecord } from './record.ts';
-import { factsOf } from './type-facts.ts';
+import { factsOfRecord } from './type-facts.ts';
 
 const CUSTOM_RESOURCE = 'AWS::CloudFormation::CustomResource';
 const CUSTOM_TYPE = /^Custom::[\w@-]{1,60}$/;
@@ -34,7 +34,7 @@ function readRecord(type: string): TypeRecord | undefined {
 function load(type: string): TypeFacts | undefined {
   const record = readRecord(type);
   if (!record) return undefined;
-  const facts = factsOf(record, correctionsOf(type));
+  const facts = factsOfRecord(record, correctionsOf(type));
   loaded.set(type, facts);
   return facts;
 }

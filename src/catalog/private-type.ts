@@ -3,7 +3,7 @@ import type { TypeFacts } from './facts.ts';
 import { inferRecord } from './inference/record.ts';
 import { pathsOf, type ResourceSchema } from './inference/schema.ts';
 import type { TypeRecord } from './record.ts';
-import { factsOf } from './type-facts.ts';
+import { factsOfRecord } from './type-facts.ts';
 
 export type Provisioning = 'FULLY_MUTABLE' | 'IMMUTABLE' | 'NON_PROVISIONABLE';
 
@@ -56,5 +56,5 @@ function recordOf(schema: JsonObject): TypeRecord {
 
 /** The facts of a private resource type, from a schema that has passed the checks of a registration. */
 export function factsOfSchema(schema: JsonObject, versionArn?: string): TypeFacts {
-  return { ...factsOf(recordOf(schema)), versionArn };
+  return { ...factsOfRecord(recordOf(schema)), versionArn };
 }

@@ -39,7 +39,7 @@ function undoingOf({ before, after }: Edit, { kept = [], refusals = [] }: Rollba
 }
 
 /** Lays a type's corrections over its generated record. */
-export function factsOf(record: TypeRecord, corrections: Corrections = {}): TypeFacts {
+export function factsOfRecord(record: TypeRecord, corrections: Corrections = {}): TypeFacts {
   const {
     holdsData = record.holdsData === true || DATA_STORES.has(record.type),
     effects = {},

@@ -53,16 +53,11 @@ async function detect(
     (NextToken) => cloudFormation.describeStackResourceDrifts({ StackName, NextToken }),
     (page) => page.StackResourceDrifts,
   );
-  for (const {
-    LogicalResourceId = '',
-    StackResourceDriftStatus: status = 'UNKNOWN',
-    DriftStatusReason: reason,
-    PropertyDifferences = [],
-  } of drifts) {
-    results.set(prefix + LogicalResourceId, {
-      status,
-      reason,
-      differences: PropertyDifferences.map(differenceOf),
+  for (const each of drifts) {
+    results.set(prefix + (each.LogicalResourceId ?? ''), {
+      status: each.StackResourceDriftStatus ?? 'UNKNOWN',
+      reason: each.DriftStatusReason,
+      differences: (each.PropertyDifferences ?? []).map(differenceOf),
     });
   }
   return detection.DetectionStatus === 'DETECTION_FAILED'

@@ -64,12 +64,9 @@ export class Uploader {
     let document: Json = moved ?? original;
     for (const { path, ...reference } of childrenIn(original.Resources, ['Resources'])) {
       const child = await source.child(reference);
-      if (child)
-        document = withValueAt(
-          document,
-          path,
-          await this.urlOf(await this.packaged(child, [...ancestors, source.name])),
-        );
+      if (!child) continue;
+      const text = await this.packaged(child, [...ancestors, source.name]);
+      document = withValueAt(document, path, await this.urlOf(text));
     }
     return document === original ? source.text : JSON.stringify(document);
   }

@@ -68,14 +68,13 @@ export async function observeAll(
   const readable = [...instances].filter(({ type }) => livesInCloud(type));
   // The instances are of one stack, but need not be all of it.
   let whole: Promise<Instance[]> | undefined;
-  const siblingsOf =
-    ({ stackId }: Instance) =>
-    async (): Promise<Instance[]> =>
-      (await (whole ??= backend.store.find('instances', { stackId }))).filter(isHeld);
-  return new Map(
-    await inBatches(
-      readable,
-      async (each) => [each.logicalId, await observe(backend, each, siblingsOf(each))] as const,
-    ),
-  );
+  const siblingsOf = async ({ stackId }: Instance): Promise<Instance[]> => {
+    whole ??= backend.store.find('instances', { stackId });
+    return (await whole).filter(isHeld);
+  };
+  const entries = await inBatches(readable, async (instance) => {
+    const observation = await observe(backend, instance, () => siblingsOf(instance));
+    return [instance.logicalId, observation] as const;
+  });
+  return new Map(entries);
 }

@@ -17,13 +17,12 @@ async function fail({ store, clock, report }: Backend, advance: Advance, problem
   const dropped = delay === undefined ? await store.find('notices', { jobId: id }) : [];
   const outcome = delay === undefined ? `${dropped.length} are dropped` : 'They will be tried again';
   report?.('notification-failure', `Events of ${stackId} did not reach ${topicArn}. ${outcome}. ${problem}`);
-  if (delay !== undefined)
+  if (delay === undefined) {
+    const removals = dropped.map((notice) => remove('notices', notice));
+    await advance.commit(removals, { state: undefined });
+  } else {
     await advance.commit([], { state: { failures: failures + 1 }, dueAt: clock.now() + delay });
-  else
-    await advance.commit(
-      dropped.map((notice) => remove('notices', notice)),
-      { state: undefined },
-    );
+  }
   return { again: true };
 }
 

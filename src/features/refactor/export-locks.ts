@@ -109,12 +109,8 @@ export async function exportWrites(store: Store, transitions: readonly Transitio
   const seen = new Set<string>();
   const writes: Write[] = [];
   for (const { stack, after } of transitions) {
-    for (const name of [
-      ...stack.exports,
-      ...stack.imports,
-      ...exportsOf(after),
-      ...importsAmong(after.outside),
-    ]) {
+    const names = [...stack.exports, ...stack.imports, ...exportsOf(after), ...importsAmong(after.outside)];
+    for (const name of names) {
       if (seen.has(name)) continue;
       seen.add(name);
       const row = await store.get('exports', exportId(stack.place, name));

@@ -72,12 +72,14 @@ function checkSectionsKept({ stack, before, after }: Participant, all: readonly 
   for (const [section, entriesOf] of Object.entries(SECTIONS)) {
     const entriesIn = (deployment: Deployment | undefined): Map<string, Json> =>
       new Map(deployment ? entriesOf(deployment.blueprint.scope.template) : []);
-    const [own, everyones] = [entriesIn(before), all.map((each) => entriesIn(each.before))];
+    const own = entriesIn(before);
+    const everyones = all.map((each) => entriesIn(each.before));
+    const isKept = (name: string, value: Json): boolean => {
+      const origins = own.has(name) ? [own] : everyones;
+      return origins.some((each) => sameValue(each.get(name), value));
+    };
     const edited = [...entriesIn(after)]
-      .filter(
-        ([name, value]) =>
-          !(own.has(name) ? [own] : everyones).some((each) => sameValue(each.get(name), value)),
-      )
+      .filter(([name, value]) => !isKept(name, value))
       .map(([name]) => name);
     if (edited.length === 0) continue;
     throw invalid(

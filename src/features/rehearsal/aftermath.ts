@@ -1,16 +1,16 @@
 import type { Event } from '../../model/event.ts';
 import { STACK_TYPE, type Stack } from '../../model/stack.ts';
 import { withoutSecrets } from '../../template/masking.ts';
+import { unwrapped } from '../stacks/failures.ts';
 import type { Irreversible, RehearsalOrphan } from './report.ts';
 import type { Stage } from './stage.ts';
 
 /** A status reason without the engine's wrapping, and without any `NoEcho` value. */
 export function plainly({ store }: Stage, reason: string): string {
-  const quoted = /^Resource handler returned message: "(.*)" \(RequestToken: /s.exec(reason)?.[1];
   const secrets = store
     .all('revisions')
     .flatMap(({ parameters }) => parameters.filter(({ noEcho }) => noEcho));
-  return withoutSecrets(quoted ?? reason, secrets);
+  return withoutSecrets(unwrapped(reason), secrets);
 }
 
 /** A nested stack that fails because of its resources only repeats what they say. */

@@ -1,5 +1,4 @@
 import type {
-  DescribeAccountLimitsOutput,
   DescribeStacksInput,
   DescribeStacksOutput,
   ListStacksInput,
@@ -15,7 +14,6 @@ import type { Caller } from '../../model/service.ts';
 import type { Stack } from '../../model/stack.ts';
 import { placeKey } from '../../model/store.ts';
 import { MASK } from '../../template/evaluation.ts';
-import { QUOTAS } from '../../template/limits.ts';
 import type { Backend } from '../backend.ts';
 import { stackDriftInformation } from '../drift/results.ts';
 import { pageOf } from '../requests/paging.ts';
@@ -141,13 +139,4 @@ export async function listStacks(
     TemplateDescription: (await revisionOf(backend, stack))?.description,
   }));
   return { StackSummaries: await Promise.all(summaries), NextToken };
-}
-
-export async function describeAccountLimits({ stackQuota }: Backend): Promise<DescribeAccountLimitsOutput> {
-  return {
-    AccountLimits: [
-      { Name: 'StackLimit', Value: stackQuota },
-      { Name: 'StackOutputsLimit', Value: QUOTAS.outputs },
-    ],
-  };
 }

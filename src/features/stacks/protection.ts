@@ -9,7 +9,7 @@ import { revised } from '../../model/row.ts';
 import type { Caller } from '../../model/service.ts';
 import { isInProgress, type Stack } from '../../model/stack.ts';
 import { put } from '../../model/store.ts';
-import { logicalIdsIn, parseStackPolicy } from '../../plan/stack-policy.ts';
+import { logicalIdsIn, parseStackPolicy, type StackPolicy } from '../../plan/stack-policy.ts';
 import type { Template } from '../../template/template.ts';
 import type { Backend } from '../backend.ts';
 import { invalid } from '../requests/refusals.ts';
@@ -26,11 +26,16 @@ export interface PolicySource {
   readonly url?: string;
 }
 
-/** A policy that names a resource which is not there protects nothing, which is most likely a mistake. */
-export function checkPolicyFits(text: string | undefined, template: Template, which = 'stack policy'): void {
-  const policy = parseStackPolicy(text ?? '{}');
+function requireValid(text: string): StackPolicy {
+  const policy = parseStackPolicy(text);
   if ('problem' in policy)
     throw invalid('Error validating stack policy: Invalid stack policy', policy.problem);
+  return policy;
+}
+
+/** A policy that names a resource which is not there protects nothing, which is most likely a mistake. */
+export function checkPolicyFits(text: string | undefined, template: Template, which = 'stack policy'): void {
+  const policy = requireValid(text ?? '{}');
   const unknown = logicalIdsIn(policy).find((logicalId) => !template.resources.has(logicalId));
   if (unknown === undefined) return;
   throw invalid(
@@ -54,9 +59,7 @@ export async function readPolicy(
       `Error validating stack policy: A stack policy may not exceed ${LARGEST_POLICY_BYTES} bytes.`,
     );
   }
-  const policy = parseStackPolicy(text);
-  if ('problem' in policy)
-    throw invalid('Error validating stack policy: Invalid stack policy', policy.problem);
+  requireValid(text);
   return text;
 }
 

@@ -1,5 +1,7 @@
+import type { DescribeAccountLimitsOutput } from '@aws-sdk/client-cloudformation';
 import type { Stack } from '../../model/stack.ts';
 import { placeKey, type Store } from '../../model/store.ts';
+import { QUOTAS } from '../../template/limits.ts';
 import type { Backend } from '../backend.ts';
 import { limitExceeded } from '../requests/refusals.ts';
 
@@ -35,4 +37,13 @@ export async function checkStackQuota({ store, stackQuota }: Backend, stack: Sta
   if (stack.version > 0 || (await hasRoom(store, placeKey(stack.place), stackQuota))) return;
   const advice = `The quota is ${stackQuota} in one account and region. Delete a stack, or raise --stack-quota.`;
   throw limitExceeded(`Limit for stack has been exceeded. ${advice}`);
+}
+
+export async function describeAccountLimits({ stackQuota }: Backend): Promise<DescribeAccountLimitsOutput> {
+  return {
+    AccountLimits: [
+      { Name: 'StackLimit', Value: stackQuota },
+      { Name: 'StackOutputsLimit', Value: QUOTAS.outputs },
+    ],
+  };
 }

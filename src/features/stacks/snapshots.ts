@@ -19,9 +19,8 @@ function refuse(lacking: readonly string[]): void {
 /** The paths of the resources, in a stack and those nested in it, whose deletion needs a snapshot that cannot be taken. */
 async function lackingIn(backend: Backend, stackId: string, prefix = ''): Promise<string[]> {
   const lacking: string[] = [];
-  for (const { role, type, logicalId, declared, identity } of await backend.store.find('instances', {
-    stackId,
-  })) {
+  const instances = await backend.store.find('instances', { stackId });
+  for (const { role, type, logicalId, declared, identity } of instances) {
     if (role !== 'current' || !identity || isPrivateType(type)) continue;
     const disposal = disposalOf(factsOf(backend.catalog, type), declared, 'removed');
     if (disposal === 'Snapshot' && !backend.cloud.canSnapshot?.(type)) lacking.push(prefix + logicalId);

@@ -117,8 +117,6 @@ export function renderText(plan: Plan, { colour, stackName }: TextOptions): stri
     outputs.length > 0 ? [`Outputs: ${paint(outputs.map(outputChangeOf).join('; '))}.`] : [],
     assumptions.map((assumption) => paint(`Note: ${assumption}`, DIM)),
   ];
-  return `${blocks
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n')}\n`;
+  const paragraphs = blocks.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
+  return `${paragraphs.join('\n\n')}\n`;
 }

@@ -1,5 +1,5 @@
 import { SSM } from '@aws-sdk/client-ssm';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { database, getAtt, nestedStack, parameter, queue, ref, template } from '../support/templates.ts';
 import { shell } from './shell.ts';
 
@@ -55,6 +55,29 @@ test('so does a loss that comes from a stored value which has changed', async ()
 
   expect(await deploy(body)).toMatchObject({ status: 2 });
 });
+
+test.each([true, false])(
+  'so does a replacement that is only conditional. A server plans it: %s',
+  async (plans) => {
+    const { deploy, url, client } = await shell();
+    const ssm = new SSM({ endpoint: url, region: 'us-east-1', credentials: client.target.keys });
+    const store = (Value) => ssm.putParameter({ Name: '/engine', Type: 'String', Value, Overwrite: true });
+    const body = template({ Db: database({ Engine: '{{resolve:ssm:/engine}}' }) });
+    await store('postgres');
+    await deploy(body);
+    await store('mysql');
+    if (!plans) {
+      const spy = vi.spyOn(globalThis, 'fetch').mockRejectedValue(new Error('No such route'));
+      onTestFinished(() => spy.mockRestore());
+    }
+
+    const out = expect.stringContaining(plans ? "The server's own plan" : 'may replace Db');
+    expect(await deploy(body)).toMatchObject({ status: 2, out });
+    await store('postgres');
+    const faster = template({ Db: database({ Engine: '{{resolve:ssm:/engine}}', StorageType: 'gp3' }) });
+    expect(await deploy(faster)).toMatchObject({ status: 0 });
+  },
+);
 
 test('an update that the plan says will fail is not begun, unless it is forced', async () => {
   const { deploy, stack } = await shell();

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { SSM } from '@aws-sdk/client-ssm';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Bookmark } from '../../src/cli/sync/bookmark.ts';
 import { Remote } from '../../src/cli/sync/remote.ts';
@@ -233,6 +234,58 @@ test('holds a commit that will fail, and one that cannot be foreseen', async () 
     out: expect.stringContaining('Not all of it can be foreseen'),
   });
   expect(await updates()).toBe(1);
+});
+
+describe('a commit that looks harmless is held when what it reads has changed', () => {
+  async function noting(repo, resources, note) {
+    repo.commit({ 'deploy.yaml': DEPLOYMENT, ...app({ ...resources, Note: parameter(note) }) });
+    return repo.sync();
+  }
+
+  test('a stored value that may replace a database', async () => {
+    const repo = await repository();
+    const ssm = new SSM({ endpoint: repo.url, region: 'us-east-1', credentials: repo.client.target.keys });
+    const choose = (Value) => ssm.putParameter({ Name: '/engine', Type: 'String', Value, Overwrite: true });
+    const resources = { Db: database({ Engine: '{{resolve:ssm:/engine}}' }) };
+    await choose('postgres');
+    await noting(repo, resources, 'a');
+    expect(await noting(repo, resources, 'b')).toMatchObject({ status: 0 });
+    const before = await repo.resources();
+
+    await choose('mysql');
+
+    expect(await noting(repo, resources, 'c')).toMatchObject({
+      status: 2,
+      out: expect.stringMatching(/Db: .* replaced/),
+    });
+    expect(await repo.resources()).toEqual(before);
+  });
+
+  test("a published template whose output names the parent's queue", async () => {
+    const repo = await repository();
+    const s3 = await repo.client.s3();
+    await s3.createBucket({ Bucket: 'published' });
+    const publish = (Value) => {
+      const Body = JSON.stringify(template({ Note: parameter('a') }, { Outputs: { Name: { Value } } }));
+      return s3.putObject({ Bucket: 'published', Key: 'child', Body });
+    };
+    const resources = {
+      Child: nestedStack('https://published.s3.amazonaws.com/child'),
+      Jobs: queue({ QueueName: { 'Fn::GetAtt': 'Child.Outputs.Name' } }),
+    };
+    await publish('first');
+    await noting(repo, resources, 'a');
+    expect(await noting(repo, resources, 'b')).toMatchObject({ status: 0 });
+    const before = await repo.resources();
+
+    await publish('second');
+
+    expect(await noting(repo, resources, 'c')).toMatchObject({
+      status: 2,
+      out: expect.stringMatching(/Jobs: .* replaced/),
+    });
+    expect(await repo.resources()).toEqual(before);
+  });
 });
 
 test('the deployment file sets parameters and tags, and only the files of the stack count', async () => {

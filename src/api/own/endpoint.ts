@@ -6,6 +6,7 @@ import { CALLS_PREFIX, isConsoleFile } from '../console/paths.ts';
 import type { Endpoint } from '../endpoint.ts';
 import type { WireReply } from '../exchange.ts';
 import { CALLBACK_ROUTES } from './callbacks.ts';
+import { DANGERS_ROUTE } from './change-set-dangers.ts';
 import { EVENTS_ROUTE } from './events.ts';
 import { operatingRoutes, type Controls } from './operating.ts';
 import { ORPHAN_ROUTES } from './orphans.ts';
@@ -30,6 +31,7 @@ export function ownEndpoint(
   let webConsole: Promise<ConsoleAnswerer> | undefined;
   const routes = [
     ...operatingRoutes(controls),
+    DANGERS_ROUTE,
     EVENTS_ROUTE,
     TYPES_ROUTE,
     ...CALLBACK_ROUTES,

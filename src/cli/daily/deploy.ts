@@ -1,5 +1,4 @@
-import type { ResourceChange, Stack } from '@aws-sdk/client-cloudformation';
-import { awsCatalog } from '../../catalog/catalog.ts';
+import type { Stack } from '@aws-sdk/client-cloudformation';
 import type { PlanInputs } from '../../plan/offline/inputs.ts';
 import type { Plan } from '../../plan/offline/plan.ts';
 import { connect, type Client } from '../client/connect.ts';
@@ -24,6 +23,7 @@ import { EventFeed } from './event-feed.ts';
 import { conclude, finish, stateOf, type Outcome } from './outcome.ts';
 import { follow, isBusy } from './progress.ts';
 import { failureLines, wayOutOf } from './root-cause.ts';
+import { unplannedLosses } from './unplanned.ts';
 
 export interface DeployOptions
   extends Omit<InputOptions, 'stack'>, SubmissionOptions, ConsentOptions, FormatOptions {
@@ -52,27 +52,12 @@ export function checkDeployable(stack: Stack, disableRollback = false): void {
   if (wayOut !== undefined) throw new Error(`${standing}\n${wayOut}`);
 }
 
-/** The server reads stored values anew, so its change set can know of a loss that the plan could not. */
-export function unplannedLosses(changes: readonly ResourceChange[], plan: Plan): ResourceChange[] {
-  const foreseen = new Set(
-    plan.changes
-      .filter(({ action }) => action === 'replace' || action === 'remove')
-      .map(({ logicalId }) => logicalId),
-  );
-  return changes.filter(
-    ({ Action, Replacement, LogicalResourceId = '', ResourceType = '' }) =>
-      (Action === 'Remove' || Replacement === 'True') &&
-      !foreseen.has(LogicalResourceId) &&
-      (awsCatalog(ResourceType)?.holdsData({}) ?? true),
-  );
-}
-
-async function isApproved({ plan, terminal, options }: Deployment, { changes }: Submitted): Promise<boolean> {
-  const losses = unplannedLosses(changes, plan);
-  for (const { Action, LogicalResourceId = '', ResourceType = '' } of losses) {
-    const line = `The change set also ${Action === 'Remove' ? 'removes' : 'replaces'} ${LogicalResourceId} (${ResourceType}), which holds data.`;
-    terminal.say(terminal.palette.red(plain(line)));
-  }
+async function isApproved(
+  { client, plan, terminal, options, inputs }: Deployment,
+  submitted: Submitted,
+): Promise<boolean> {
+  const losses = inputs.before ? await unplannedLosses(client, submitted, plan) : [];
+  for (const loss of losses) terminal.say(terminal.palette.red(plain(loss)));
   const isDestructive = losses.length > 0 || plan.verdict === 'destructive' || plan.verdict === 'will-fail';
   return !isDestructive || terminal.confirm(`This can destroy data. Deploy to ${options.stack}?`, options);
 }

@@ -6,6 +6,7 @@ import type { Plan } from '../../plan/offline/plan.ts';
 import { findStack } from '../client/stacks.ts';
 import { requestFor, submit, withdraw } from '../daily/change-set.ts';
 import { checkDeployable, clearAway } from '../daily/deploy.ts';
+import { unplannedLosses } from '../daily/unplanned.ts';
 import { plain, wantsColour } from '../output/plain.ts';
 import { readDeployed, readRegistry } from '../plan/input/deployed.ts';
 import { planOf } from '../plan/library.ts';
@@ -99,12 +100,14 @@ async function propose(session: Session, reviewed: Reviewed, known: readonly str
       ? new BadCommit(error.message)
       : error;
   });
-  const { id, stackId, changes, isEmpty, failures } = submitted;
+  const { id, stackId, isEmpty, failures } = submitted;
+  const canDestroy = !isNewStack && !isEmpty && failures.length === 0;
+  const losses = canDestroy ? await unplannedLosses(client, submitted, plan) : [];
   const proposal: Proposal = {
     ...intended,
     id,
     stackId,
-    objections: [...known, ...objectionsTo(plan, isNewStack, changes)],
+    objections: [...known, ...objectionsTo(plan, isNewStack), ...losses],
   };
   if (!isEmpty)
     terminal.say(renderText(plan, { colour: wantsColour(terminal.stream), stackName: options.stack }));

@@ -1,6 +1,4 @@
-import type { ResourceChange } from '@aws-sdk/client-cloudformation';
 import type { Plan, PlanChange } from '../../plan/offline/plan.ts';
-import { unplannedLosses } from '../daily/deploy.ts';
 
 function lossIn({ logicalId, type, action, certain }: PlanChange): string {
   const verb = { add: 'added', modify: 'modified', replace: 'replaced', remove: 'removed' }[action];
@@ -8,11 +6,7 @@ function lossIn({ logicalId, type, action, certain }: PlanChange): string {
 }
 
 /** Why a commit must not be deployed unasked. A stack that does not exist yet has nothing to lose. */
-export function objectionsTo(
-  plan: Plan,
-  isNewStack: boolean,
-  changes: readonly ResourceChange[] = [],
-): string[] {
+export function objectionsTo(plan: Plan, isNewStack: boolean): string[] {
   const failures = plan.failures
     .filter(({ certain }) => certain)
     .map(({ logicalId, message }) => `${logicalId} will fail: ${message}`);
@@ -21,9 +15,5 @@ export function objectionsTo(
     ...failures,
     ...plan.changes.filter(({ risk }) => risk === 'destructive').map(lossIn),
     ...plan.unknowns.map(({ message }) => `Not all of it can be foreseen: ${message}`),
-    ...unplannedLosses(changes, plan).map(
-      ({ Action, LogicalResourceId, ResourceType }) =>
-        `The change set ${Action === 'Remove' ? 'removes' : 'replaces'} ${LogicalResourceId} (${ResourceType}), which holds data.`,
-    ),
   ];
 }

@@ -1,6 +1,7 @@
 import type { CloudFormation } from '@aws-sdk/client-cloudformation';
 import type { S3 } from '@aws-sdk/client-s3';
 import type { STS } from '@aws-sdk/client-sts';
+import { cloudEndpointOf } from './cloud-endpoint.ts';
 import { explainFailure } from './failures.ts';
 import type { ClientOptions } from './options.ts';
 import { chooseTarget, type Keys, type Target } from './target.ts';
@@ -44,6 +45,13 @@ function sdkConfig(target: Target, endpoint: string | undefined): SdkConfig {
   };
 }
 
+async function otherServicesOf(target: Target): Promise<SdkConfig> {
+  // At AWS, an endpoint is CloudFormation's alone.
+  if (target.kind === 'aws') return sdkConfig(target, undefined);
+  const { STS } = await import('@aws-sdk/client-sts');
+  return sdkConfig(target, await cloudEndpointOf(target, new STS(sdkConfig(target, target.endpoint))));
+}
+
 async function findTarget(options: ClientOptions): Promise<Target> {
   const { parseKnownFiles } = await import('@smithy/core/config');
   const profiles = new Map(Object.entries(await parseKnownFiles({ ignoreCache: true })));
@@ -61,19 +69,18 @@ export async function connect(options: ClientOptions): Promise<Client> {
     { step: 'initialize' },
   );
 
-  // A server answers for every service on one port. At AWS, an endpoint is CloudFormation's alone.
-  const isServer = target.kind === 'server';
-  const others = sdkConfig(target, isServer ? target.endpoint : undefined);
+  let others: Promise<SdkConfig> | undefined;
+  const configForOthers = (): Promise<SdkConfig> => (others ??= otherServicesOf(target));
   return {
     target,
     cloudFormation,
     async s3() {
       const { S3 } = await import('@aws-sdk/client-s3');
-      return new S3({ ...others, forcePathStyle: isServer });
+      return new S3({ ...(await configForOthers()), forcePathStyle: target.kind === 'server' });
     },
     async sts() {
       const { STS } = await import('@aws-sdk/client-sts');
-      return new STS(others);
+      return new STS(await configForOthers());
     },
   };
 }

@@ -14,9 +14,18 @@ export interface Keys {
   readonly sessionToken?: string;
 }
 
+export interface ServerTarget {
+  readonly kind: 'server';
+  readonly endpoint: string;
+  /** The endpoint that is configured for all services, if it is neither the server nor AWS. */
+  readonly otherEndpoint?: string;
+  readonly region: string;
+  readonly keys: Keys;
+}
+
 /** Where requests go, and as whom. */
 export type Target =
-  | { readonly kind: 'server'; readonly endpoint: string; readonly region: string; readonly keys: Keys }
+  | ServerTarget
   | { readonly kind: 'aws'; readonly endpoint?: string; readonly region: string; readonly profile?: string };
 
 const DUMMY_KEYS: Keys = { accessKeyId: 'test', secretAccessKey: 'test' };
@@ -48,6 +57,12 @@ function writtenKeys(options: ClientOptions, env: Settings, profile: Settings): 
   return keysFrom(aws_access_key_id, aws_secret_access_key, aws_session_token) ?? DUMMY_KEYS;
 }
 
+function otherEndpointIn(text: string | undefined, server: string): string | undefined {
+  if (!text || !URL.canParse(text)) return undefined;
+  const { origin, hostname } = new URL(text);
+  return origin === new URL(server).origin || !hostname || AWS_HOST.test(hostname) ? undefined : origin;
+}
+
 export function chooseTarget(options: ClientOptions, surroundings: Surroundings): Target {
   const { env } = surroundings;
   const profile = profileFor(options, surroundings);
@@ -70,6 +85,7 @@ export function chooseTarget(options: ClientOptions, surroundings: Surroundings)
   return {
     kind: 'server',
     endpoint,
+    otherEndpoint: otherEndpointIn(env.AWS_ENDPOINT_URL || profile.endpoint_url, endpoint),
     region: region ?? 'us-east-1',
     keys: writtenKeys(options, env, profile),
   };

@@ -7,6 +7,11 @@ import { isOwnEvent, type TreeEvent } from './event-feed.ts';
 import { hookNewsIn, hookSentence, isRefusal, REFUSED_BY_HOOKS } from './hook-events.ts';
 import type { Ending } from './progress.ts';
 
+/** How SAM's translator and the schemas refuse a local path where code in S3 belongs. */
+const LOCAL_CODE = /is not a valid S3 Uri|#\/(?:Code|Content): expected type: JSONObject, found: String/;
+const PACKAGE_FIRST =
+  'Local code is not uploaded. Run "aws cloudformation package", and deploy the template that it writes.';
+
 /** What validation before deployment found. A status reason only says that it found something. */
 export async function validationFailures(
   { cloudFormation }: Client,
@@ -60,11 +65,12 @@ export async function failuresOf(client: Client, ending: Ending): Promise<Failur
 }
 
 export function failureLines(failures: readonly Failure[], { bold, red, dim }: Palette): string[] {
-  return failures.flatMap(({ logicalId, type = '', reason }, at) => {
+  const lines = failures.flatMap(({ logicalId, type = '', reason }, at) => {
     const label = at === 0 ? bold(red('Root cause:')) : 'Also failed:';
     if (logicalId === undefined) return [`${label} ${plain(reason)}`];
     return [`${label} ${plain(logicalId)}  ${dim(plain(type))}`, `  ${plain(reason)}`];
   });
+  return failures.some(({ reason }) => LOCAL_CODE.test(reason)) ? [...lines, PACKAGE_FIRST] : lines;
 }
 
 /** What to do about a stack in this status, if it blocks the next deployment. */

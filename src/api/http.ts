@@ -4,6 +4,7 @@ import { StorageFailure } from '../model/conflict.ts';
 import type { Caller } from '../model/service.ts';
 import type { Keyring, Sender } from './access/keyring.ts';
 import { MEGABYTE, readBody } from './body.ts';
+import { isNearConsole } from './console/paths.ts';
 import type { Endpoint } from './endpoint.ts';
 import type { Endpoints } from './endpoints.ts';
 import type { RequestHead, Trace, WireReply, WireRequest } from './exchange.ts';
@@ -83,6 +84,8 @@ async function replyTo(gateway: Gateway, visit: Visit): Promise<WireReply> {
   const [, path = '', search] = /^([^?]*)\??(.*)$/s.exec(url) ?? [];
   const query = new URLSearchParams(search);
   const credential = credentialOf(headers, query);
+  if (!credential && isNearConsole(method, url, headers.accept))
+    return { status: 302, headers: { location: OWN_PREFIX } };
   const isOwn = path.startsWith(OWN_PREFIX);
   const isS3 = !isOwn && credential?.service === 's3';
   const endpoint = isOwn ? gateway.own : await gateway.endpoints.for(credential?.service, headers);

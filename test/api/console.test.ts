@@ -116,3 +116,13 @@ test('a watcher that does not read is owed one notice, however much happens', as
   leave();
   expect(listeners.size).toBe(0);
 });
+
+test.each(['/', '/_formwork'])('a browser that opens %s is sent to the console', async (path) => {
+  const { server } = await serve();
+  const open = (accept) => fetch(server.url + path, { headers: { accept }, redirect: 'manual' });
+
+  const reply = await open('text/html,*/*');
+
+  expect([reply.status, reply.headers.get('location')]).toEqual([302, '/_formwork/']);
+  expect((await open('*/*')).status).toBe(403);
+});

@@ -21,7 +21,7 @@ export const AREAS: readonly Area[] = [
   {
     title: 'Stacks',
     names: /./,
-    text: `What a deployment does differs as the pages on [templates](templates.md), [SAM](sam.md#differences-from-aws),
+    text: `What a deployment does differs as the pages on [templates](templates.md),
 [custom resources](custom-resources.md), [the simulated cloud](simulated-cloud.md) and [a real cloud](real-cloud.md) say.
 Events reach \`NotificationARNs\` only [on an outside cloud](monitoring.md).`,
   },

@@ -75,6 +75,11 @@ describe('registration', () => {
     [WIDGET, Buffer.from('text'), 'not a readable zip'],
     [WIDGET, zip({ 'other.txt': '' }), 'no schema.json'],
     [WIDGET, zip({ 'schema.json': '{' }), 'schema.json is not JSON'],
+    [
+      WIDGET,
+      zip({ 'schema.json': '{\n  "a": 1,\n}' }),
+      'is not JSON (line 3, column 1). Property name expected.',
+    ],
     [WIDGET, zip({ 'schema.json': ' '.repeat(2 ** 20 + 1) }), 'may not exceed'],
     [WIDGET, withSchema({ typeName: 'Acme::Shop::Other' }), 'The typeName in schema.json'],
     [WIDGET, withSchema({ primaryIdentifier: undefined }), "required property 'primaryIdentifier'"],

@@ -5,16 +5,29 @@ import { TemplateError } from '../../template/diagnostic.ts';
 import { adviceOn, parseDocument } from '../../template/document.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../template/json.ts';
 import { checkFragment } from '../../template/modules/fragment.ts';
+import { parseJson } from '../../template/syntax/json.ts';
 import { BadPackage } from './refusals.ts';
 import { problemsWithSchema } from './schema-rules.ts';
+
+/** `JSON.parse` names no line, so the templates' reader is asked for one. */
+function whereMalformed(text: string): string {
+  try {
+    parseJson(text);
+  } catch (error) {
+    if (!(error instanceof TemplateError)) throw error;
+    const { position, hint = '' } = error.diagnostic;
+    if (position) return ` (line ${position.line}, column ${position.column}). ${hint}`;
+  }
+  return '.';
+}
 
 /** The JSON object in a package's file. */
 export function objectIn(file: string, text: string): JsonObject {
   let value: Json;
   try {
     value = JSON.parse(text) as Json;
-  } catch (error) {
-    throw new BadPackage(`${file} is not JSON: ${(error as Error).message}`);
+  } catch {
+    throw new BadPackage(`${file} is not JSON${whereMalformed(text)}`);
   }
   if (!isJsonObject(value)) throw new BadPackage(`${file} must hold a JSON object.`);
   if (!nestsLikeATemplate(value)) throw new BadPackage(`${file} is nested too deeply.`);

@@ -1,39 +1,21 @@
-import { chmodSync, readFileSync } from 'node:fs';
+import { chmodSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
 import { startFormwork, startPostgres, startTemporal, type Started } from '../cluster/services.ts';
 import { Client } from './client.ts';
 import { reportSize } from './cluster-size.ts';
 import { concurrently, report, timed, type Ratio } from './measure.ts';
+import { cpuMsOf } from './processor-time.ts';
 import { withFolder, withFormwork } from './servers.ts';
 import { chain, wide } from './templates.ts';
 
 const STACKS = 300;
 const WARM_UP_STACKS = 50;
-const MS_PER_TICK = 10;
 const SMALL = { TemplateBody: wide(5) };
 
 let named = 0;
 
 async function create(clients: readonly Client[], count: number): Promise<void> {
   await concurrently(count, async (at) => clients[at % clients.length]?.create(`stack-${named++}`, SMALL));
-}
-
-/** Of a process and its children, such as PostgreSQL's backends. Known only on Linux. */
-function cpuMsOf(pid: number | undefined): number {
-  const read = (file: string): string => readFileSync(`/proc/${pid}/${file}`, 'utf8');
-  try {
-    const ticks = read('stat')
-      .replace(/^.*\) /, '')
-      .split(' ')
-      .slice(11, 15)
-      .map(Number);
-    const children = read(`task/${pid}/children`).split(' ').filter(Boolean).map(Number);
-    return [...ticks.map((each) => each * MS_PER_TICK), ...children.map(cpuMsOf)].reduce(
-      (sum, each) => sum + each,
-    );
-  } catch {
-    return 0;
-  }
 }
 
 /** Stacks a second. It prints what each part spent on one stack. */

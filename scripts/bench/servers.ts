@@ -1,11 +1,12 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import { freePort } from '../cluster/process.ts';
 import { Client } from './client.ts';
+import { cpuMsOf } from './processor-time.ts';
 
 export const CLI = process.env.FORMWORK_CLI ?? 'dist/cli.js';
 
@@ -26,26 +27,6 @@ export const moto: Launcher = (port) => ['moto_server', '-H', '127.0.0.1', '-p',
 
 export function formwork(folder: string, ...options: string[]): Launcher {
   return (port) => [process.execPath, CLI, 'serve', '--port', String(port), '--data-dir', folder, ...options];
-}
-
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), 'close');
-  return port;
-}
-
-const MS_PER_TICK = 10;
-
-function cpuMsOf(pid: number | undefined): number {
-  const file = `/proc/${pid}/stat`;
-  if (!existsSync(file)) return Number.NaN;
-  const [user, system] = readFileSync(file, 'utf8')
-    .replace(/^.*\) /, '')
-    .split(' ')
-    .slice(11);
-  return (Number(user) + Number(system)) * MS_PER_TICK;
 }
 
 export async function withServer<T>(launcher: Launcher, use: (server: Server) => Promise<T>): Promise<T> {

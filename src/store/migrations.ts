@@ -22,7 +22,7 @@ export const FORMATS: readonly Format[] = [
 
 export const FORMAT_VERSION = FORMATS.length;
 
-export function formatOf(connection: Connection): number {
+function formatOf(connection: Connection): number {
   return Number(connection.prepare('PRAGMA user_version').get()?.user_version);
 }
 

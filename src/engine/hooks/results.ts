@@ -78,7 +78,7 @@ export function afterCall(
 }
 
 /** Whether a result stops its target. A hook that could not run does so as one that objects does. */
-export function stops({ mode, status }: HookResult): boolean {
+function stops({ mode, status }: HookResult): boolean {
   return mode === 'FAIL' && (status === 'HOOK_COMPLETE_FAILED' || status === 'HOOK_FAILED');
 }
 

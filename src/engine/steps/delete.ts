@@ -17,7 +17,7 @@ function staysListed(run: Run, instance: Instance): boolean {
 }
 
 /** Lets go of a resource, or of its snapshot, and enters it in the orphan ledger. */
-export function release(run: Run, instance: Instance, entry: Release): void {
+function release(run: Run, instance: Instance, entry: Release): void {
   run.save(instance, {
     role: 'released',
     release: entry,

@@ -17,7 +17,7 @@ function objectAt(parent: Json | undefined, key: string): JsonObject | undefined
 }
 
 /** The seconds in an ISO 8601 duration of the form `PT#H#M#S`; NaN for anything else. */
-export function secondsIn(duration: Json): number {
+function secondsIn(duration: Json): number {
   const match = typeof duration === 'string' && /^PT(?=\d)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?$/.exec(duration);
   if (!match) return Number.NaN;
   const [, hours = 0, minutes = 0, seconds = 0] = match;

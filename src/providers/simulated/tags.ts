@@ -1,6 +1,7 @@
 import type { Tagging } from '../../catalog/facts.ts';
+import { tagEntriesOf } from '../../catalog/tags.ts';
 import type { Owner } from '../../model/provider.ts';
-import { isJsonList, isJsonObject, type Json, type JsonObject } from '../../template/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../template/json.ts';
 import { omit, textOf } from './resource.ts';
 
 /** A tag as most of AWS's APIs write it. */
@@ -9,22 +10,7 @@ export interface WireTag {
   readonly Value?: string;
 }
 
-/** Tags by key. In the list form a value is the whole item, which may hold more, such as `PropagateAtLaunch`. */
 type Entries = Map<string, Json>;
-
-/** Absent for tags in a form that is not understood, which are then left as they are. */
-function entriesOf(tags: Json | undefined, { form }: Tagging): Entries | undefined {
-  if (tags === undefined) return new Map();
-  if (form === 'map') return isJsonObject(tags) ? new Map(Object.entries(tags)) : undefined;
-  if (!isJsonList(tags)) return undefined;
-  const entries: Entries = new Map();
-  for (const item of tags) {
-    const key = isJsonObject(item) ? textOf(item, 'Key') : undefined;
-    if (key === undefined) return undefined;
-    entries.set(key, item);
-  }
-  return entries;
-}
 
 function withEntries(properties: JsonObject, { property, form }: Tagging, entries: Entries): JsonObject {
   if (entries.size === 0) return omit(properties, [property]);
@@ -55,7 +41,7 @@ export function mergeTags(
   sources: TagSources,
 ): JsonObject {
   const { owner, live, previous, stackTagKeys } = sources;
-  const entries = tagging && entriesOf(properties[tagging.property], tagging);
+  const entries = tagEntriesOf(properties, tagging);
   if (!tagging || !entries) return properties;
   const declared = entries.size;
   const add = (key: string, value: string): void => {
@@ -68,8 +54,8 @@ export function mergeTags(
     add('aws:cloudformation:logical-id', owner.logicalId);
   }
   if (live) {
-    const declaredBefore = entriesOf(previous?.[tagging.property], tagging);
-    for (const [key, entry] of entriesOf(live[tagging.property], tagging) ?? []) {
+    const declaredBefore = previous && tagEntriesOf(previous, tagging);
+    for (const [key, entry] of tagEntriesOf(live, tagging) ?? []) {
       const dropped = declaredBefore?.has(key) || (owner && stackTagKeys?.includes(key));
       if (!entries.has(key) && (!dropped || isSystemTag(key))) entries.set(key, entry);
     }
@@ -78,7 +64,7 @@ export function mergeTags(
 }
 
 export function tagsIn(properties: JsonObject, tagging: Tagging | undefined): Required<WireTag>[] {
-  const entries = tagging && entriesOf(properties[tagging.property], tagging);
+  const entries = tagEntriesOf(properties, tagging);
   return [...(entries ?? [])].map(([Key, entry]) => ({
     Key,
     Value: textOf(isJsonObject(entry) ? entry : { Value: entry }, 'Value') ?? '',
@@ -91,7 +77,7 @@ export function editTags(
   { add = [], remove = [] }: { add?: readonly WireTag[]; remove?: readonly string[] },
 ): JsonObject {
   if (!tagging) return properties;
-  const entries = entriesOf(properties[tagging.property], tagging) ?? new Map<string, Json>();
+  const entries = tagEntriesOf(properties, tagging) ?? new Map<string, Json>();
   for (const key of remove) if (!isSystemTag(key)) entries.delete(key);
   for (const { Key, Value = '' } of add) if (Key) entries.set(Key, entryOf(tagging, Key, Value));
   return withEntries(properties, tagging, entries);

@@ -14,7 +14,7 @@ import { resolveReferences, type Members } from './references.ts';
 import { checkStoredParameters } from './stored-parameters.ts';
 import { isModuleType, modulesIn } from './uses.ts';
 
-export const DEEPEST_NESTING = 3;
+const DEEPEST_NESTING = 3;
 
 /** The fragment of a module's type. A module that it does not know is left in the template, unexpanded. */
 export type Fragments = (type: string) => JsonObject | undefined;

@@ -2,7 +2,7 @@ import { refuse } from '../diagnostic.ts';
 import { callOf } from '../functions/call.ts';
 import { isScalar, type Json, type Path } from '../json.ts';
 
-export const NO_VALUE = { Ref: 'AWS::NoValue' };
+const NO_VALUE = { Ref: 'AWS::NoValue' };
 
 export function isNoValue(node: Json): boolean {
   const call = callOf(node);

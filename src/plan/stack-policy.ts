@@ -159,3 +159,15 @@ export function denialOf(
   // Both wordings are reported for the default denial, so the reason has both.
   return allowed ? undefined : 'Action denied by stack policy: Action not allowed by stack policy';
 }
+
+/** A policy that allows every update, but for one that would replace or remove these resources. */
+export function policyGuarding(logicalIds: readonly string[]): JsonObject {
+  const allow = { Effect: 'Allow', Principal: '*', Action: 'Update:*', Resource: '*' };
+  const deny = {
+    Effect: 'Deny',
+    Principal: '*',
+    Action: ['Update:Replace', 'Update:Delete'],
+    Resource: logicalIds.map((logicalId) => RESOURCE_PREFIX + logicalId),
+  };
+  return { Statement: logicalIds.length > 0 ? [allow, deny] : [allow] };
+}

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { QUERIES } from '../../src/api/console/queries.ts';
 import { transformOffline } from '../../src/features/transforms/offline.ts';
 import { describeCommit } from '../../src/model/held-commit.ts';
+import { policyGuarding } from '../../src/plan/stack-policy.ts';
 import { CALLER, simulate } from '../support/simulate.ts';
 import { database, nestedStack, parameter, queue, ref, template } from '../support/templates.ts';
 import { byHand } from './by-hand.ts';
@@ -158,6 +159,47 @@ describe('the review of a change set', () => {
       failures: [{ logicalId: 'Jobs', code: 'stack-policy' }],
     });
   });
+
+  test("gives the policy's answer to a replacement that only the change set knows of", async () => {
+    const { deploy, review, api } = world();
+    const topicArn = { 'Fn::Select': [0, ref('AWS::NotificationARNs')] };
+    const stack = template({
+      Jobs: queue({ QueueName: { 'Fn::Select': [5, { 'Fn::Split': [':', topicArn] }] } }),
+    });
+    const notifying = (name) => ({ NotificationARNs: [`arn:aws:sns:us-east-1:123456789012:${name}`] });
+    await deploy(stack, notifying('old'));
+    expect((await review(stack, notifying('new'))).plan.verdict).toBe('destructive');
+
+    await api.SetStackPolicy({ StackName: 'app', StackPolicyBody: JSON.stringify(policyGuarding(['Jobs'])) });
+
+    expect((await review(stack, notifying('new'))).plan).toMatchObject({
+      verdict: 'will-fail',
+      failures: [{ logicalId: 'Jobs', code: 'stack-policy' }],
+    });
+  });
+
+  test.each([true, false])(
+    'sees the removal that a failed update left for the next, with IncludeNestedStacks %s',
+    async (IncludeNestedStacks) => {
+      const { deploy, review, execute, upload, failNext, calls } = world();
+      const parent = async (key, resources) =>
+        template({ Data: nestedStack(await upload(key, template(resources))) });
+      await deploy(await parent('one', { Jobs: queue() }));
+      failNext('create', 'Flag');
+      await deploy(await parent('two', { Flag: parameter('wrong') }), { DisableRollback: true });
+
+      const { id, stack, plan } = await review(await parent('three', { Flag: parameter('right') }), {
+        IncludeNestedStacks,
+      });
+
+      expect(plan.verdict).toBe('destructive');
+      expect(plan.unknowns.filter(({ risk }) => risk === 'destructive')).toMatchObject([
+        { logicalId: 'Data/Jobs' },
+      ]);
+      await execute({ ChangeSetId: id, StackId: stack.id }, { DisableRollback: true });
+      expect(calls.at(-1)).toMatchObject({ action: 'delete', logicalId: 'Jobs' });
+    },
+  );
 
   test('knows that a repair can interrupt', async () => {
     const { deploy, review, hand, physicalIds } = world();

@@ -1,4 +1,4 @@
-import type { Changes } from '../../../src/model/change-feed.ts';
+import { EVERYTHING, type Changes } from '../../../src/model/change-feed.ts';
 import { ROOT, type Client } from './client.ts';
 
 export type Connection = 'connecting' | 'live' | 'lost';
@@ -16,6 +16,11 @@ export class Live {
   subscribe(listener: (changes: Changes) => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
+  }
+
+  /** Has every view read again, after a change of which the server gives no notice. */
+  refresh(): void {
+    this.announce(EVERYTHING);
   }
 
   /** Stays connected until `stop` is aborted. */
@@ -48,10 +53,11 @@ export class Live {
       if (done) return;
       const lines = (unfinished + value).split('\n');
       unfinished = lines.pop() ?? '';
-      for (const line of lines.filter(Boolean)) {
-        const changes = JSON.parse(line) as Changes;
-        for (const listener of this.listeners) listener(changes);
-      }
+      for (const line of lines.filter(Boolean)) this.announce(JSON.parse(line) as Changes);
     }
+  }
+
+  private announce(changes: Changes): void {
+    for (const listener of this.listeners) listener(changes);
   }
 }

@@ -12,10 +12,10 @@ export interface Locating {
 
 interface ChangeCardProps extends Locating {
   readonly change: PlanChange;
-  readonly detailOf?: (change: PlanChange) => ReactNode;
+  readonly detailOf?: (logicalId: string) => ReactNode;
 }
 
-const ICONS = { add: 'plus', modify: 'edit', replace: 'swap', remove: 'minus' } as const;
+export const ACTION_ICONS = { add: 'plus', modify: 'edit', replace: 'swap', remove: 'minus' } as const;
 
 export function Place({ location, onLocate }: Locating & { readonly location?: SourceLocation }): ReactNode {
   if (!location) return null;
@@ -67,7 +67,7 @@ export function ChangeCard(props: ChangeCardProps): ReactElement {
   return (
     <article className={`change tone-${tone}`} aria-label={change.logicalId}>
       <header>
-        <Badge tone={tone} icon={ICONS[change.action]}>
+        <Badge tone={tone} icon={ACTION_ICONS[change.action]}>
           {inWords(actionOf(change))}
         </Badge>
         <h3>{change.logicalId}</h3>
@@ -88,7 +88,7 @@ export function ChangeCard(props: ChangeCardProps): ReactElement {
       {isOpen && (
         <>
           <Causes {...props} />
-          {detailOf?.(change)}
+          {detailOf?.(change.logicalId)}
           <Advice advice={change.advice} />
         </>
       )}

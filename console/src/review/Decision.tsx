@@ -2,7 +2,7 @@ import { useState, type ReactElement } from 'react';
 import { useLocation } from 'wouter';
 import type { ReviewView } from '../../../src/features/console/review/review.ts';
 import type { Client } from '../api/client.ts';
-import { useAction } from '../api/hooks.ts';
+import { useAction, useServer } from '../api/hooks.ts';
 import { withdraw } from '../deploy/propose.ts';
 import { addressOf } from '../stack/use-stack.ts';
 import { Confirm } from '../ui/Confirm.tsx';
@@ -15,10 +15,13 @@ interface DecisionProps {
   readonly onDiscarding: (isDiscarding: boolean) => void;
 }
 
+const OUTDATED = 'The plan has changed since you opened it, so nothing was executed. Read it again.';
+
 /** Executes a change set or discards it. Whatever may destroy data needs the stack's name typed. */
 export function Decision({ review, onDiscarding }: DecisionProps): ReactElement {
   const { id, stack, plan, onStackFailure } = review;
   const [, navigate] = useLocation();
+  const { live } = useServer();
   const { run, error, isBusy } = useAction();
   const [isConfirming, setConfirming] = useState(false);
   const [keeps, setKeeps] = useState(
@@ -27,6 +30,12 @@ export function Decision({ review, onDiscarding }: DecisionProps): ReactElement 
   const isDangerous = plan?.verdict === 'destructive' || plan?.verdict === 'will-fail';
 
   const execute = async (client: Client): Promise<void> => {
+    // A change set stays executable when an export that it imports, or a template behind a URL, is changed.
+    const { plan: latest } = await client.query('review', { id });
+    if (latest && JSON.stringify(latest) !== JSON.stringify(plan)) {
+      live.refresh();
+      throw new Error(OUTDATED);
+    }
     const DisableRollback = onStackFailure === undefined ? keeps : undefined;
     await client.cloudFormation('ExecuteChangeSet', { ChangeSetName: id, DisableRollback });
     navigate(addressOf(stack));

@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { outputChangeOf, tallyOf } from '../../../src/cli/plan/output/wording.ts';
-import type { Plan, PlanChange, Verdict } from '../../../src/plan/offline/plan.ts';
+import type { Plan, Verdict } from '../../../src/plan/offline/plan.ts';
+import { severityOf } from '../../../src/plan/offline/verdict.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Icon } from '../ui/Icon.tsx';
 import { Advice, ChangeCard, Place, type Locating } from './ChangeCard.tsx';
@@ -9,8 +10,8 @@ import { headlineOf, VERDICTS } from './verdicts.ts';
 
 interface PlanViewProps extends Locating {
   readonly plan: Plan;
-  /** More to show of a change, such as its properties. */
-  readonly detailOf?: (change: PlanChange) => ReactNode;
+  /** More to show of a resource, such as its properties. */
+  readonly detailOf?: (logicalId: string) => ReactNode;
   /** Shown between the verdict and the changes. */
   readonly children?: ReactNode;
 }
@@ -48,8 +49,10 @@ function Failures({ plan, certain, onLocate }: PlanViewProps & { readonly certai
     ));
 }
 
-function Unknowns({ plan, onLocate }: PlanViewProps): ReactNode {
-  return plan.unknowns.map(({ logicalId = 'This stack', message, risk, location }, at) => {
+function Unknowns({ plan, detailOf, onLocate }: PlanViewProps): ReactNode {
+  const withCard = new Set(plan.changes.map(({ logicalId }) => logicalId));
+  const worstFirst = plan.unknowns.toSorted((left, right) => severityOf(right.risk) - severityOf(left.risk));
+  return worstFirst.map(({ logicalId, message, risk, location }, at) => {
     const tone = risk === 'destructive' ? 'danger' : 'warn';
     return (
       <article key={at} className={`change tone-${tone}`}>
@@ -57,11 +60,13 @@ function Unknowns({ plan, onLocate }: PlanViewProps): ReactNode {
           <Badge tone={tone} icon="unknown">
             Unknown
           </Badge>
-          <h3>{logicalId}</h3>
+          <h3>{logicalId ?? 'This stack'}</h3>
+          {risk === 'destructive' && <strong className="consequence">Data may be lost</strong>}
         </header>
         <p>
           {message} <Place location={location} onLocate={onLocate} />
         </p>
+        {logicalId !== undefined && !withCard.has(logicalId) && detailOf?.(logicalId)}
       </article>
     );
   });

@@ -1,5 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Difference } from '../../../src/features/console/review/recorded.ts';
+import { changedLines, type Line } from './changed-lines.ts';
 import { readable } from './Code.tsx';
 
 interface DiffProps {
@@ -12,40 +13,28 @@ interface DiffProps {
 }
 
 const SIDES = [
-  { column: 1, own: 'before', other: 'after', mark: 'del' },
-  { column: 2, own: 'after', other: 'before', mark: 'ins' },
+  { column: 1, side: 'before', mark: 'del' },
+  { column: 2, side: 'after', mark: 'ins' },
 ] as const;
 const UNKNOWN = '{{changeSet:KNOWN_AFTER_APPLY}}';
 
-function shown(text: string): string {
-  return readable(text).replaceAll(UNKNOWN, '(known once deployed)');
+function shown(text: string | undefined): string | undefined {
+  return text && readable(text).replaceAll(UNKNOWN, '(known once deployed)');
 }
 
-/** In a value of many lines, only those that the other side lacks are marked. */
-function Value({
-  text,
-  other,
-  as: Mark,
-}: {
-  readonly text?: string;
-  readonly other?: string;
+interface ValueProps {
+  readonly lines: readonly Line[];
   readonly as: 'del' | 'ins';
-}): ReactElement {
-  if (text === undefined) return <span className="muted">not set</span>;
-  if (text === '') return <span className="muted">empty</span>;
-  const bare = (line: string): string => line.replace(/,$/, '');
-  const others = new Set(
-    shown(other ?? '')
-      .split('\n')
-      .map(bare),
-  );
+}
+
+function Value({ lines, as: Mark }: ValueProps): ReactElement {
+  if (lines.length === 0) return <span className="muted">not set</span>;
+  if (lines.length === 1 && lines[0]?.text === '') return <span className="muted">empty</span>;
   return (
     <pre>
-      {shown(text)
-        .split('\n')
-        .map((line, at) =>
-          others.has(bare(line)) ? <span key={at}>{line}</span> : <Mark key={at}>{line}</Mark>,
-        )}
+      {lines.map(({ text, isChanged }, at) =>
+        isChanged ? <Mark key={at}>{text}</Mark> : <span key={at}>{text}</span>,
+      )}
     </pre>
   );
 }
@@ -59,8 +48,12 @@ export function Diff({
   if (differences.length === 0) return null;
   // What is only added, or only removed, needs one column.
   const sides = SIDES.filter(
-    ({ own }) => isDrift || differences.some((difference) => difference[own] !== undefined),
+    ({ side }) => isDrift || differences.some((difference) => difference[side] !== undefined),
   );
+  const rows = differences.map(({ path, before, after }) => ({
+    path,
+    ...changedLines(shown(before), shown(after)),
+  }));
   return (
     <table className={isDrift ? 'diff drift' : 'diff'} aria-label={label}>
       <thead>
@@ -74,12 +67,12 @@ export function Diff({
         </tr>
       </thead>
       <tbody>
-        {differences.map((difference) => (
-          <tr key={difference.path}>
-            <th scope="row">{difference.path}</th>
-            {sides.map(({ column, own, other, mark }) => (
+        {rows.map((row) => (
+          <tr key={row.path}>
+            <th scope="row">{row.path}</th>
+            {sides.map(({ column, side, mark }) => (
               <td key={column} data-title={titles[column]}>
-                <Value text={difference[own]} other={difference[other]} as={mark} />
+                <Value lines={row[side]} as={mark} />
               </td>
             ))}
           </tr>

@@ -2,6 +2,7 @@ import { STACK_TYPE } from '../../model/stack.ts';
 import type { JsonObject } from '../../template/json.ts';
 import type { ResourceAttribute } from '../../template/template.ts';
 import { disposalOf, type Departure } from '../disposal.ts';
+import { policyGuarding } from '../stack-policy.ts';
 import type { PlanInputs, PlanTools } from './inputs.ts';
 import { locationOf } from './locations.ts';
 import { checkKeys, settleRoot, withPlanning } from './make-plan.ts';
@@ -56,17 +57,8 @@ function needsGuard(resource: ResourceState): boolean {
 }
 
 function policyFor({ resources }: StackState): JsonObject {
-  const guarded = [...resources.values()]
-    .filter(needsGuard)
-    .map(({ definition }) => `LogicalResourceId/${definition.logicalId}`);
-  const allow = { Effect: 'Allow', Principal: '*', Action: 'Update:*', Resource: '*' };
-  const deny = {
-    Effect: 'Deny',
-    Principal: '*',
-    Action: ['Update:Replace', 'Update:Delete'],
-    Resource: guarded,
-  };
-  return { Statement: guarded.length > 0 ? [allow, deny] : [allow] };
+  const guarded = [...resources.values()].filter(needsGuard);
+  return policyGuarding(guarded.map(({ definition }) => definition.logicalId));
 }
 
 function protectionIn(root: StackState): Protection {

@@ -8,6 +8,7 @@ import type { PlanUnknown } from './plan.ts';
 import { stackSetEditsIn } from './stack-sets.ts';
 import { allResources, allStacks, type Planning, type StackState } from './state.ts';
 import { holdsData, isSealed, type Step } from './steps.ts';
+import { unsettledIn } from './unsettled.ts';
 
 /** What could not be expanded, but for the modules, which `missingTypes` reports. */
 function macrosOf(stack: StackState | undefined): readonly string[] {
@@ -57,22 +58,10 @@ function bundledIn({ resource, leaving, disposal }: Step): PlanUnknown[] {
   return [{ logicalId: resource.id, risk: 'destructive', message, location: locationOf(resource) }];
 }
 
-/** Only a stack that has come to rest is sure to match its template. */
-function unsettled({ previous }: StackState): PlanUnknown[] {
-  const { stackName, status } = previous?.source.deployed ?? {};
-  if (
-    status === undefined ||
-    /^(?:CREATE|UPDATE|IMPORT|UPDATE_ROLLBACK|IMPORT_ROLLBACK)_COMPLETE$/.test(status)
-  )
-    return [];
-  const message = `The stack ${stackName} is ${status}, so its resources may not be as its template says.`;
-  return [{ risk: 'disruptive', message }];
-}
-
 /** The parts of an update that cannot be seen into. None of them is taken to be safe. */
 export function unknownsOf(planning: Planning, root: StackState, steps: readonly Step[]): PlanUnknown[] {
   return [
-    ...unsettled(root),
+    ...allStacks(root).flatMap(unsettledIn),
     ...allStacks(root).flatMap(unexpandedIn),
     ...missingTypes(root, steps),
     ...steps.flatMap(sealedIn),

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { queue, template } from '../../support/templates.ts';
+import { nestedStack, queue, template } from '../../support/templates.ts';
 import { inspect, openConsole } from './browser.ts';
 import { button, link, openTab, showsStatus, stage } from './stage.ts';
 
@@ -92,4 +92,26 @@ test('drift is shown as expected beside actual, and repaired', async () => {
   await openTab(page, 'Drift');
   await button(page, 'Check for drift').click();
   await page.getByText('2 resources in sync').waitFor();
+});
+
+test('a review that has become untrue since it was opened is shown again, and not executed', async () => {
+  const { server, create, propose, upload, statusOf } = await stage();
+  const child = (properties) =>
+    upload('child', template({ Jobs: queue({ QueueName: 'jobs', ...properties }) }));
+  const parent = template({ Data: nestedStack(await child({})) });
+  await create(parent);
+  await child({ DelaySeconds: 1 });
+  await propose(parent);
+  const page = await openConsole(server, '/stacks/app/change-sets');
+  await link(page, 'edit').click();
+  await page.getByRole('heading', { name: 'Safe' }).waitFor();
+  await page.getByText('Live', { exact: true }).waitFor();
+
+  await child({ QueueName: 'renamed' });
+  await button(page, 'Execute').click();
+
+  await page.getByRole('alert').getByText('nothing was executed').waitFor();
+  await page.getByText('The data in Data/Jobs will be lost.').waitFor();
+  await button(page, 'Execute…').waitFor();
+  expect(await statusOf()).toBe('CREATE_COMPLETE');
 });

@@ -1,6 +1,7 @@
 import { useState, type ReactElement, type SubmitEvent } from 'react';
+import { parseStackPolicy, policyGuarding } from '../../../../src/plan/stack-policy.ts';
 import type { Client } from '../../api/client.ts';
-import { useAction, useServer } from '../../api/hooks.ts';
+import { messageOf, useAction, useServer } from '../../api/hooks.ts';
 import { Code, readable } from '../../ui/Code.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { Empty, ErrorNotice } from '../../ui/Notice.tsx';
@@ -11,16 +12,14 @@ async function suggestedPolicy(client: Client, stackId: string): Promise<string>
   const { fates } = await client.query('deletion', { stack: stackId });
   const names = fates
     .filter(({ holdsData }) => holdsData !== false)
-    .map(({ logicalId }) => logicalId.split('/')[0]);
-  const guarded = [...new Set(names)].map((name) => `LogicalResourceId/${name}`);
-  const allow = { Effect: 'Allow', Principal: '*', Action: 'Update:*', Resource: '*' };
-  const deny = {
-    Effect: 'Deny',
-    Principal: '*',
-    Action: ['Update:Replace', 'Update:Delete'],
-    Resource: guarded,
-  };
-  return JSON.stringify({ Statement: guarded.length > 0 ? [allow, deny] : [allow] }, undefined, 2);
+    .map(({ logicalId }) => logicalId.replace(/\/.*/, ''));
+  return JSON.stringify(policyGuarding([...new Set(names)]), undefined, 2);
+}
+
+/** The server refuses in AWS's words, which do not say what is wrong. */
+function explained(refusal: string, draft: string): string {
+  const parsed = parseStackPolicy(draft);
+  return 'problem' in parsed ? `${refusal}\n${parsed.problem}` : refusal;
 }
 
 export function PolicyTab({ stack }: StackProps): ReactElement {
@@ -33,7 +32,11 @@ export function PolicyTab({ stack }: StackProps): ReactElement {
   const save = (event: SubmitEvent): void => {
     event.preventDefault();
     run(async (client) => {
-      await client.cloudFormation('SetStackPolicy', { StackName: stack.id, StackPolicyBody: draft });
+      await client
+        .cloudFormation('SetStackPolicy', { StackName: stack.id, StackPolicyBody: draft })
+        .catch((refusal: unknown) => {
+          throw new Error(explained(messageOf(refusal), draft ?? ''));
+        });
       setDraft(undefined);
     });
   };
@@ -81,6 +84,7 @@ export function PolicyTab({ stack }: StackProps): ReactElement {
           data.
         </p>
         {button}
+        <ErrorNotice error={error} />
       </Empty>
     );
   }

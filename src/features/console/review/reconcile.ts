@@ -6,7 +6,7 @@ import { STACK_TYPE } from '../../../model/stack.ts';
 import { classifyChange } from '../../../plan/classify.ts';
 import type { Plan, PlanCause, PlanChange, PlanFailure, PlanUnknown } from '../../../plan/offline/plan.ts';
 import { severityOf, verdictOf } from '../../../plan/offline/verdict.ts';
-import { denialOf, parseStackPolicy } from '../../../plan/stack-policy.ts';
+import { denialOf, parseStackPolicy, type UpdateAction } from '../../../plan/stack-policy.ts';
 import { own } from '../../../template/json.ts';
 import type { Part } from './recorded.ts';
 
@@ -111,15 +111,12 @@ export class Reconciliation {
     return this.catalog(instance.type)?.holdsData(instance.declared.properties) ?? true;
   }
 
-  private noteDeparture(
-    { prefix }: Subject,
-    change: ResourceChange,
-    holdsData: boolean,
-    isSure: boolean,
-  ): void {
-    const logicalId = prefix + (change.LogicalResourceId ?? '');
+  private noteDeparture(subject: Subject, change: ResourceChange, holdsData: boolean, isSure: boolean): void {
+    const logicalId = subject.prefix + (change.LogicalResourceId ?? '');
     const planned = this.changes.get(logicalId)?.action;
     if (planned === 'replace' || planned === 'remove') return;
+    this.askPolicy(subject, change, change.Action === 'Remove' ? 'Update:Delete' : 'Update:Replace', isSure);
+    if (this.unknowns.some((each) => each.logicalId === logicalId && each.risk === 'destructive')) return;
     const deed = `${isSure ? 'will' : 'may'} ${change.Action === 'Remove' ? 'remove' : 'replace'}`;
     this.unknowns.push({
       logicalId,
@@ -197,16 +194,15 @@ export class Reconciliation {
       advice: planned?.advice ?? [],
       location: planned?.location,
     });
+    if (!planned) this.askPolicy(subject, change, 'Update:Modify', true);
+  }
+
+  private askPolicy(subject: Subject, change: ResourceChange, action: UpdateAction, certain: boolean): void {
+    const { LogicalResourceId: name = '', ResourceType: type = '' } = change;
     const policy = parseStackPolicy(subject.policy ?? '{}');
-    const message =
-      'problem' in policy ? undefined : denialOf(policy, 'Update:Modify', { logicalId: name, type });
-    if (message !== undefined && !planned)
-      this.failures.push({
-        logicalId,
-        code: 'stack-policy',
-        certain: true,
-        message: message.replace(/;$/, '.'),
-        advice: [],
-      });
+    const denial = 'problem' in policy ? undefined : denialOf(policy, action, { logicalId: name, type });
+    if (denial === undefined) return;
+    const [logicalId, message] = [subject.prefix + name, denial.replace(/;$/, '.')];
+    this.failures.push({ logicalId, code: 'stack-policy', certain, message, advice: [] });
   }
 }

@@ -134,7 +134,7 @@ function Ways({ bench, ends, onChange, source, target }: WaysProps): ReactElemen
       <ErrorNotice error={error} />
       <div className="row">
         <button type="button" className="button push" onClick={() => onChange(undefined)}>
-          Cancel
+          Close
         </button>
         <button type="submit" className="button primary">
           Connect

@@ -98,7 +98,7 @@ export function Palette({ bench, onAdded, onClose }: PaletteProps): ReactElement
             {matches.length > MOST_LISTED && `, of which the first ${MOST_LISTED} are listed`}
           </small>
           <button type="button" className="button push" onClick={onClose}>
-            Cancel
+            Close
           </button>
         </div>
       </div>

@@ -1,5 +1,4 @@
-import { decodeText } from '../../../src/template/encoding.ts';
-import { QUOTAS } from '../../../src/template/limits.ts';
+import { readTemplateFile } from '../deploy/template-file.ts';
 
 /** What the editor does not hold of a file, and a download gives back. */
 export interface FileForm {
@@ -14,9 +13,6 @@ export interface TemplateFile {
   readonly form: FileForm;
 }
 
-/** UTF-16 takes two bytes for what AWS counts as one. */
-const MOST_BYTES = 2 * QUOTAS.storedBytes + 2;
-
 export function fileOf(whole: string, name?: string): TemplateFile {
   const form = { name, hasCrlf: whole.includes('\r\n'), hasByteOrderMark: whole.startsWith('\uFEFF') };
   return { text: whole.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'), form };
@@ -27,11 +23,9 @@ export function wholeText({ text, form }: TemplateFile): string {
 }
 
 export async function openFile(file: File): Promise<TemplateFile> {
-  if (file.size > MOST_BYTES) throw new Error(`${file.name} is too large. A template may have 1 MB.`);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const text = decodeText(bytes);
-  if (text === undefined) throw new Error(`${file.name} is not text. Save it as UTF-8.`);
-  const hasMark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
+  const text = await readTemplateFile(file);
+  const start = new Uint8Array(await file.slice(0, 3).arrayBuffer());
+  const hasMark = start[0] === 0xef && start[1] === 0xbb && start[2] === 0xbf;
   return fileOf(hasMark ? `\uFEFF${text}` : text, file.name);
 }
 

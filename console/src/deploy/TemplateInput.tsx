@@ -1,22 +1,12 @@
 import { useState, type DragEvent, type ReactElement } from 'react';
-import { decodeText } from '../../../src/template/encoding.ts';
-import { QUOTAS } from '../../../src/template/limits.ts';
 import { messageOf } from '../api/hooks.ts';
 import { Field } from '../ui/Field.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';
+import { readTemplateFile } from './template-file.ts';
 
 interface TemplateInputProps {
   readonly text: string;
   readonly onChange: (text: string, fileName?: string) => void;
-}
-
-async function textIn(file: File): Promise<string> {
-  if (file.size > 2 * QUOTAS.storedBytes)
-    throw new Error(`${file.name} is too large. A template may have ${QUOTAS.storedBytes} bytes.`);
-  const text = decodeText(new Uint8Array(await file.arrayBuffer()));
-  if (text === undefined) throw new Error(`${file.name} is not text. Save it as UTF-8.`);
-  if (text.trim() === '') throw new Error(`${file.name} is empty.`);
-  return text;
 }
 
 export function TemplateInput({ text, onChange }: TemplateInputProps): ReactElement {
@@ -24,7 +14,7 @@ export function TemplateInput({ text, onChange }: TemplateInputProps): ReactElem
   const open = (file: File | undefined): void => {
     if (!file) return;
     setError(undefined);
-    textIn(file).then(
+    readTemplateFile(file).then(
       (content) => onChange(content, file.name),
       (failure: unknown) => setError(messageOf(failure)),
     );

@@ -3,6 +3,7 @@ import { Link } from 'wouter';
 import { useServer } from '../api/hooks.ts';
 import { OtherPlaces } from '../shell/PlaceSwitch.tsx';
 import { Code } from '../ui/Code.tsx';
+import './first-steps.css';
 
 export function FirstSteps(): ReactElement {
   const { client, session } = useServer();

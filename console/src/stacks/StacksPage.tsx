@@ -68,15 +68,17 @@ const COLUMNS: Column<StackRow>[] = [
     title: 'Protections',
     width: '17%',
     cell: (stack) =>
-      (stack.isProtected || stack.hasPolicy) && (
+      stack.isProtected || stack.hasPolicy ? (
         <span className="row">
           <Protections stack={stack} />
         </span>
+      ) : (
+        <span className="muted">None</span>
       ),
   },
   {
     title: 'Changed',
-    width: '184px',
+    width: '200px',
     cell: ({ changedAt }) => (
       <span className="muted">
         <Time at={changedAt} />

@@ -53,7 +53,10 @@ test('a policy that is written in the console answers the next review', async ()
   const suggested = await page.getByLabel('Stack policy').inputValue();
   await page.getByLabel('Stack policy').fill('{"Statement": 1}');
   await button(page, 'Save policy').click();
-  await page.getByRole('alert').getByText('Invalid stack policy').waitFor();
+  await page
+    .getByRole('alert')
+    .getByText(/Invalid stack policy\s+Every statement must be an object/)
+    .waitFor();
   await inspect(page, 'policy-editing');
   await page.getByLabel('Stack policy').fill(suggested);
   await button(page, 'Save policy').click();
@@ -103,9 +106,9 @@ test('a review that has become untrue since it was opened is shown again, and no
   await child({ DelaySeconds: 1 });
   await propose(parent);
   const page = await openConsole(server, '/stacks/app/change-sets');
+  await page.getByText('Live', { exact: true }).waitFor();
   await link(page, 'edit').click();
   await page.getByRole('heading', { name: 'Safe' }).waitFor();
-  await page.getByText('Live', { exact: true }).waitFor();
 
   await child({ QueueName: 'renamed' });
   await button(page, 'Execute').click();

@@ -32,7 +32,7 @@ const COLUMNS: Column<Summary>[] = [
       </>
     ),
   },
-  { title: 'Made', width: '184px', cell: ({ CreationTime = 0 }) => <Time at={CreationTime * 1000} /> },
+  { title: 'Made', width: '200px', cell: ({ CreationTime = 0 }) => <Time at={CreationTime * 1000} /> },
 ];
 
 export function ChangeSetsTab({ stack }: StackProps): ReactElement {

@@ -93,7 +93,9 @@ const OUTPUT_COLUMNS: Column<StackView['outputs'][number]>[] = [
 
 export function OutputsTab({ stack: { outputs } }: StackProps): ReactElement {
   if (outputs.length === 0) return <Empty title="This stack has no outputs" />;
-  return <Table label="Outputs" columns={OUTPUT_COLUMNS} rows={outputs} keyOf={({ key }) => key} />;
+  const hasExports = outputs.some(({ exportName }) => exportName !== undefined);
+  const columns = OUTPUT_COLUMNS.filter(({ title }) => hasExports || title !== 'Export');
+  return <Table label="Outputs" columns={columns} rows={outputs} keyOf={({ key }) => key} />;
 }
 
 function valueColumns(title: string): Column<ParameterRow>[] {

@@ -112,6 +112,15 @@ function edgeAt(text, property) {
 }
 
 describe('resources', () => {
+  test('one is added beside a loop that is all the template has', () => {
+    const text =
+      'Resources:\n  Fn::ForEach::Queues:\n    - Name\n    - [A, B]\n    - ${Name}: { Type: AWS::SQS::Queue }\n';
+
+    expect(addResource(text, 'Topic', 'AWS::SNS::Topic')).toBe(
+      `${text}  Topic:\n    Type: AWS::SNS::Topic\n`,
+    );
+  });
+
   test('a new one is set apart like the others, and removing it restores the text', () => {
     const added = addResource(APP, 'Logs', 'AWS::Logs::LogGroup');
     expect(added).toBe(APP.replace('Outputs:', '\n  Logs:\n    Type: AWS::Logs::LogGroup\nOutputs:'));

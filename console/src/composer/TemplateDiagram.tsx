@@ -1,11 +1,13 @@
 import { useMemo, type ReactElement } from 'react';
 import type { PlanChange } from '../../../src/plan/offline/plan.ts';
 import type { Diagram as Model } from '../../../src/template/diagram.ts';
+import { isJsonObject, type JsonObject } from '../../../src/template/json.ts';
 import { Diagram, type DiagramEdge, type DiagramNode } from '../diagram/Diagram.tsx';
 import { VERDICTS } from '../review/verdicts.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Empty } from '../ui/Notice.tsx';
 import type { Ends } from './ConnectDialog.tsx';
+import { isLoop } from './edits/documents.ts';
 import type { Review } from './use-review.ts';
 import type { Workbench } from './use-workbench.ts';
 
@@ -40,6 +42,8 @@ function marksOf({ plan }: Review): Map<string, Mark> {
     if (certain) add(logicalId, { tone: 'danger', status: 'Will fail' });
   for (const change of plan?.changes ?? [])
     if (change.risk === 'destructive') add(change.logicalId, markOf(change));
+  for (const { logicalId = '', risk } of plan?.unknowns ?? [])
+    if (risk === 'destructive') add(logicalId, { tone: 'danger', status: 'Data may be lost' });
   for (const { logicalId } of plan?.failures ?? []) add(logicalId, { tone: 'warn', status: 'May fail' });
   for (const { logicalId = '' } of plan?.unknowns ?? []) add(logicalId, { tone: 'warn', status: 'Unknown' });
   for (const change of plan?.changes ?? []) add(change.logicalId, markOf(change));
@@ -57,6 +61,19 @@ function linesOf({ edges }: Model): DiagramEdge[] {
     });
   }
   return [...lines.values()];
+}
+
+function NothingDrawn({ document: { Resources } }: { readonly document: JsonObject }): ReactElement {
+  const hasLoop = isJsonObject(Resources) && Object.keys(Resources).some(isLoop);
+  return hasLoop ? (
+    <Empty title="Loops are not drawn">
+      <p>The plan lists the resources that they make.</p>
+    </Empty>
+  ) : (
+    <Empty title="No resources yet">
+      <p>Add a resource, type in the editor, or open a file.</p>
+    </Empty>
+  );
 }
 
 export function TemplateDiagram({ bench, review, onSelect, onConnect }: TemplateDiagramProps): ReactElement {
@@ -80,9 +97,7 @@ export function TemplateDiagram({ bench, review, onSelect, onConnect }: Template
   return (
     <div className="composer-diagram">
       {nodes.length === 0 ? (
-        <Empty title="No resources yet">
-          <p>Add a resource, type in the editor, or open a file.</p>
-        </Empty>
+        <NothingDrawn document={bench.reading.source.document} />
       ) : (
         <Diagram
           label="Diagram"

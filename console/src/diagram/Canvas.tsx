@@ -126,6 +126,7 @@ function Flow({
         nodeTypes={NODE_TYPES}
         fitView
         fitViewOptions={FIT}
+        attributionPosition="bottom-left"
         minZoom={0.05}
         maxZoom={1.5}
         nodesDraggable={false}
@@ -140,7 +141,12 @@ function Flow({
         onPaneClick={() => onSelect?.(undefined)}
       >
         <Background gap={20} color="var(--line)" size={1.5} />
-        <Controls showInteractive={false} fitViewOptions={FIT} orientation="horizontal" />
+        <Controls
+          position="bottom-right"
+          showInteractive={false}
+          fitViewOptions={FIT}
+          orientation="horizontal"
+        />
       </ReactFlow>
     </CardContext>
   );

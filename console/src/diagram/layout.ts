@@ -15,6 +15,10 @@ const GROUP_PADDING = 16;
 /** Dagre takes seconds beyond these, and draws a column too tall to read. */
 const MOST_FOR_DAGRE = { nodes: 60, edges: 150 };
 const ASPECT_RATIO = 1.8;
+/** A wider frame is shown so small that its words cannot be read. */
+const WIDEST_LEGIBLE = 2600;
+/** How much larger the words must come out, to make up for lines that cross more. */
+const LEAST_GAIN = 1.3;
 
 function blockOf(boxes: readonly Box[]): Block {
   return {
@@ -75,6 +79,24 @@ function inColumns(boxes: readonly Box[], links: readonly Link[]): Block {
   return blockOf(placed);
 }
 
+/** The width of the smallest frame of a window's shape that holds a block. */
+function frameOf({ width, height }: Block): number {
+  return Math.max(width, height * ASPECT_RATIO);
+}
+
+/** Dagre untangles the lines, but puts all that depends on one resource in a single column. */
+function linked(boxes: readonly Box[], links: readonly Link[]): Block {
+  if (boxes.length > MOST_FOR_DAGRE.nodes || links.length > MOST_FOR_DAGRE.edges)
+    return inColumns(boxes, links);
+  const untangled = byDagre(boxes, links);
+  if (frameOf(untangled) <= WIDEST_LEGIBLE) return untangled;
+  const folded = inColumns(
+    untangled.boxes.toSorted((one, other) => one.y - other.y),
+    links,
+  );
+  return frameOf(folded) * LEAST_GAIN <= frameOf(untangled) ? folded : untangled;
+}
+
 /** The sets of boxes that links hold together. */
 function islandsOf(boxes: readonly Box[], links: readonly Link[]): Box[][] {
   const islands = new Map(boxes.map((box) => [box.id, [box]]));
@@ -112,12 +134,9 @@ function arrange(boxes: readonly Box[], edges: readonly Link[]): Block {
     return links.filter(({ from, to }) => from !== to && ids.has(from) && ids.has(to));
   };
   const siblingLinks = within(boxes, edges);
-  const blocks = islandsOf(boxes, siblingLinks).map((island) => {
-    if (island.length === 1) return blockOf(island);
-    const links = within(island, siblingLinks);
-    const isSmall = island.length <= MOST_FOR_DAGRE.nodes && links.length <= MOST_FOR_DAGRE.edges;
-    return isSmall ? byDagre(island, links) : inColumns(island, links);
-  });
+  const blocks = islandsOf(boxes, siblingLinks).map((island) =>
+    island.length === 1 ? blockOf(island) : linked(island, within(island, siblingLinks)),
+  );
   return onShelves(blocks);
 }
 

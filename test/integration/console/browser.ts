@@ -60,6 +60,7 @@ export async function openConsole(server, address = '/stacks', { expectedErrors 
 export async function inspect(page, name) {
   const folder = process.env.FORMWORK_SCREENSHOTS;
   if (folder) mkdirSync(folder, { recursive: true });
+  await page.locator('.loading').first().waitFor({ state: 'detached' });
   for (const [look, colorScheme, viewport] of LOOKS) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize(viewport);

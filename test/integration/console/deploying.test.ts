@@ -89,6 +89,8 @@ test('a deployment by another client is watched as it goes, into its nested stac
   await page.getByRole('region', { name: 'Properties' }).getByText('https://sqs').waitFor();
   expect(page.url()).toContain('resource=Workers%2FJobsUrl');
   await inspect(page, 'stack-resource');
+  await button(page, 'Close the details').press('Enter');
+  expect(await page.locator(':focus').textContent()).toMatch(/^JobsUrl/);
 
   await cfn.signalResource({
     StackName: 'app',

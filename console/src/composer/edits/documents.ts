@@ -43,9 +43,14 @@ export function isFunctionName(key: string | number): boolean {
   return key === 'Ref' || String(key).startsWith('Fn::');
 }
 
+/** A loop stands for members of its mapping, so others may stand beside it. */
+export function isLoop(key: string): boolean {
+  return key.startsWith('Fn::ForEach::');
+}
+
 export function isCall(value: Json | undefined): boolean {
   const [key, another] = isJsonObject(value) ? Object.keys(value) : [];
-  return key !== undefined && another === undefined && isFunctionName(key);
+  return key !== undefined && another === undefined && isFunctionName(key) && !isLoop(key);
 }
 
 export function isEmptyCollection(value: Json | undefined): boolean {

@@ -1,4 +1,4 @@
-import { useMemo, useState, type ReactElement } from 'react';
+import { useMemo, useRef, useState, type ReactElement } from 'react';
 import { Link } from 'wouter';
 import type { ResourceRow, StackView } from '../../../../src/features/console/stack-view.ts';
 import { anyOf, useQuery } from '../../api/hooks.ts';
@@ -56,6 +56,7 @@ function useOpened(ids: readonly string[]): [ReadonlyMap<string, StackView>, str
 export function DiagramTab({ stack }: StackProps): ReactElement {
   const [selectedId, select] = useSetting('resource');
   const [openIds, setOpenIds] = useState<readonly string[]>([]);
+  const frame = useRef<HTMLDivElement>(null);
   const [opened, error] = useOpened(openIds);
   const { nodes, edges, resources } = useMemo(() => draw(stack, opened), [stack, opened]);
   if (nodes.length === 0) {
@@ -76,11 +77,16 @@ export function DiagramTab({ stack }: StackProps): ReactElement {
       openIds.includes(childId) ? openIds.filter((each) => each !== childId) : [...openIds, childId],
     );
   };
+  const closeDetails = (): void => {
+    // The focus is on a button that is about to go, and would start again from the top of the page.
+    frame.current?.querySelector<HTMLElement>('[aria-pressed=true]')?.focus({ preventScroll: true });
+    select(undefined);
+  };
   const selected = resources.get(selectedId);
   return (
     <>
       <ErrorNotice error={error} />
-      <div className="stack-diagram">
+      <div ref={frame} className="stack-diagram">
         <Diagram
           label={`Resources of ${stack.name}`}
           nodes={nodes}
@@ -89,7 +95,7 @@ export function DiagramTab({ stack }: StackProps): ReactElement {
           onSelect={select}
           onToggle={toggle}
         />
-        {selected && <ResourcePanel {...selected} onClose={() => select(undefined)} />}
+        {selected && <ResourcePanel {...selected} onClose={closeDetails} />}
       </div>
     </>
   );

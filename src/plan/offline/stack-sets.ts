@@ -8,6 +8,9 @@ import type { Step } from './steps.ts';
 /** What the set hands to each of its stacks. */
 const DEPLOYED = ['TemplateBody', 'TemplateURL', 'Parameters', 'Tags'];
 
+/** An edit of anything else updates the set, which reads its `TemplateURL` again. */
+const BESIDE_THE_SET = ['StackInstancesGroup', 'OperationPreferences', 'CallAs'];
+
 function member(value: Value | undefined, key: string): Value | undefined {
   return isObject(value) ? own(value, key) : undefined;
 }
@@ -50,7 +53,11 @@ export function stackSetEditsIn({ action, resource }: Step): PlanUnknown[] {
     const message = `${id} may delete the stacks of some of its instances, or change their parameters, so data in them may be lost.`;
     return unknown('StackInstancesGroup', message);
   }
-  const edited = DEPLOYED.find((name) => !sameValue(before[name], properties[name]));
+  const reaching =
+    properties.TemplateURL === undefined
+      ? DEPLOYED
+      : Object.keys({ ...before, ...properties }).filter((name) => !BESIDE_THE_SET.includes(name));
+  const edited = reaching.find((name) => !sameValue(before[name], properties[name]));
   if (edited === undefined) return [];
   return unknown(
     edited,

@@ -103,6 +103,19 @@ test.each([
   expect((await plan(changingTo(after))).verdict).toBe(risk);
 });
 
+test('any edit of a set reads its TemplateURL again, so only more instances are safe', async () => {
+  const published = (accounts, Description) => {
+    const TemplateURL = 'https://published.s3.amazonaws.com/base.json';
+    return {
+      body: bodyOf(holding([group(accounts)], { TemplateBody: undefined, TemplateURL, Description })),
+    };
+  };
+  const before = published([A], 'One');
+
+  expect((await plan({ before, after: published([A], 'Two') })).verdict).toBe('destructive');
+  expect((await plan({ before, after: published([A, B], 'One') })).verdict).toBe('safe');
+});
+
 test('a rehearsal does not call an edit or a removal reversible', async () => {
   expect((await rehearse(changingTo(holding([group([A])])))).verdict).toBe('caution');
   expect((await rehearse(changingTo(member()))).verdict).toBe('irreversible');

@@ -79,6 +79,18 @@ test.each([true, false])(
   },
 );
 
+test('a new stack may loop over a stored list', async () => {
+  const { deploy, url, client } = await shell();
+  const ssm = new SSM({ endpoint: url, region: 'us-east-1', credentials: client.target.keys });
+  await ssm.putParameter({ Name: '/teams', Type: 'StringList', Value: 'Red,Blue' });
+  const Parameters = { Teams: { Type: 'AWS::SSM::Parameter::Value<CommaDelimitedList>', Default: '/teams' } };
+  const loop = { 'Fn::ForEach::Queues': ['Team', ref('Teams'), { 'Jobs${Team}': queue() }] };
+
+  const result = await deploy(template(loop, { Transform: 'AWS::LanguageExtensions', Parameters }));
+
+  expect(result).toMatchObject({ status: 0, out: expect.stringContaining('add  JobsBlue') });
+});
+
 test('an update that the plan says will fail is not begun, unless it is forced', async () => {
   const { deploy, stack } = await shell();
   await deploy(template({ Db: database() }));

@@ -69,8 +69,9 @@ export function storedGap({ gaps }: Planning, name: Value): Symbolic {
 
 async function storedValue(planning: Planning, key: string, name: Value, call: Arguments): Promise<Value> {
   const { deployed } = call.source;
-  const canLookUp =
-    call.isProposed && typeof name === 'string' && call.previous?.source.deployed?.resolved.has(key);
+  // A known value beside an unknown one would look like a change.
+  const isComparable = !call.previous || call.previous.source.deployed?.resolved.has(key);
+  const canLookUp = call.isProposed && typeof name === 'string' && isComparable;
   const known = canLookUp ? await planning.inputs.storedParameter?.(name) : deployed?.resolved.get(key);
   return known ?? storedGap(planning, name);
 }

@@ -140,7 +140,11 @@ export async function readDeployed(
   mayBeNew: boolean,
 ): Promise<Omit<PlanInputs, 'after'>> {
   const stack = await (mayBeNew ? findStack : requireStack)(client, stackName);
-  const common = { region: client.target.region, exports: await readExports(client) };
+  const common = {
+    region: client.target.region,
+    exports: await readExports(client),
+    storedParameter: (name: string) => storedParameter(client, name),
+  };
   if (!stack || stack.StackStatus === 'REVIEW_IN_PROGRESS') return { ...common, stackName };
   const source = await deployedSource(client, stack);
   return {
@@ -149,6 +153,5 @@ export async function readDeployed(
     stackPolicy: source.deployed?.policy,
     stackName: stack.StackName,
     account: stack.StackId?.split(':')[4],
-    storedParameter: (name) => storedParameter(client, name),
   };
 }

@@ -4,7 +4,7 @@ import { transformOffline } from '../../src/features/transforms/offline.ts';
 import { describeCommit } from '../../src/model/held-commit.ts';
 import { policyGuarding } from '../../src/plan/stack-policy.ts';
 import { CALLER, simulate } from '../support/simulate.ts';
-import { database, nestedStack, parameter, queue, ref, template } from '../support/templates.ts';
+import { database, getAtt, nestedStack, parameter, queue, ref, template } from '../support/templates.ts';
 import { byHand } from './by-hand.ts';
 
 const DENY_ALL = JSON.stringify({
@@ -12,6 +12,7 @@ const DENY_ALL = JSON.stringify({
 });
 const given = (values) =>
   Object.entries(values).map(([ParameterKey, ParameterValue]) => ({ ParameterKey, ParameterValue }));
+const notifying = (name) => ({ NotificationARNs: [`arn:aws:sns:us-east-1:123456789012:${name}`] });
 
 function world(options?) {
   const simulation = simulate(options);
@@ -122,6 +123,23 @@ describe('the review of a change set', () => {
     },
   );
 
+  test.each([true, false])(
+    'raises no alarm at a nested stack that gets a new URL and new values, with IncludeNestedStacks %s',
+    async (IncludeNestedStacks) => {
+      const { deploy, review, upload } = world();
+      const Parameters = { Delay: { Type: 'Number' }, Unused: { Type: 'Number' } };
+      const child = template({ Jobs: queue({ DelaySeconds: ref('Delay') }) }, { Parameters });
+      const parent = async (key, Delay, Unused) =>
+        template({ Data: nestedStack(await upload(key, child), { Delay, Unused }) });
+      await deploy(await parent('one', 1, 1));
+
+      const edited = await review(await parent('two', 2, 1), { IncludeNestedStacks });
+      const idle = await review(await parent('two', 1, 2), { IncludeNestedStacks });
+
+      expect([edited.plan.verdict, idle.plan.verdict]).toEqual(['safe', 'safe']);
+    },
+  );
+
   test('keeps to the nested template that the change set holds, whatever its URL holds by now', async () => {
     const { deploy, changeSet, query, upload } = world();
     const url = await upload('child', template({ Jobs: queue({ QueueName: 'old' }) }));
@@ -166,7 +184,6 @@ describe('the review of a change set', () => {
     const stack = template({
       Jobs: queue({ QueueName: { 'Fn::Select': [5, { 'Fn::Split': [':', topicArn] }] } }),
     });
-    const notifying = (name) => ({ NotificationARNs: [`arn:aws:sns:us-east-1:123456789012:${name}`] });
     await deploy(stack, notifying('old'));
     expect((await review(stack, notifying('new'))).plan.verdict).toBe('destructive');
 
@@ -228,6 +245,43 @@ describe('the review of a change set', () => {
     expect(plan.changes.find(({ logicalId }) => logicalId === 'Jobs').causes[0].message).toContain(
       'made anew',
     );
+  });
+
+  test.each([true, false])(
+    'follows a resource that is made anew into a nested stack, with IncludeNestedStacks %s',
+    async (IncludeNestedStacks) => {
+      const { deploy, review, execute, hand, upload, physicalIds, calls } = world();
+      const child = template(
+        { Name: parameter(ref('Given')), Copy: queue({ QueueName: { 'Fn::Sub': '${Name.Value}-copy' } }) },
+        { Parameters: { Given: { Type: 'String' } } },
+      );
+      const Data = nestedStack(await upload('child', child), { Given: getAtt('Jobs.QueueName') });
+      await deploy(template({ Jobs: queue(), Data }));
+      await hand.delete('AWS::SQS::Queue', (await physicalIds()).Jobs);
+
+      const { id, stack, plan } = await review(template({ Jobs: queue(), Data }), {
+        DeploymentMode: 'REVERT_DRIFT',
+        IncludeNestedStacks,
+      });
+
+      expect(plan).toMatchObject({ verdict: 'destructive', unknowns: [{ logicalId: 'Data' }] });
+      await execute({ ChangeSetId: id, StackId: stack.id });
+      expect(calls.at(-1)).toMatchObject({ action: 'delete', logicalId: 'Copy' });
+    },
+  );
+
+  test('follows a value that only the change set knows of through the resource that holds it', async () => {
+    const { deploy, review } = world();
+    const topicArn = { 'Fn::Select': [0, ref('AWS::NotificationARNs')] };
+    const stack = template({
+      Name: parameter({ 'Fn::Select': [5, { 'Fn::Split': [':', topicArn] }] }),
+      Jobs: queue({ QueueName: getAtt('Name.Value') }),
+    });
+    await deploy(stack, notifying('old'));
+
+    const { plan } = await review(stack, notifying('new'));
+
+    expect(plan).toMatchObject({ verdict: 'destructive', unknowns: [{ logicalId: 'Jobs' }] });
   });
 
   test('says that an import makes nothing', async () => {

@@ -52,6 +52,7 @@ export async function planChangeSet(
   const plan = outcome.plan ?? unplannable(outcome.problem);
   const reconciliation = new Reconciliation(
     { ...plan, assumptions: [...plan.assumptions, ...assumptions] },
+    parts,
     catalog,
   );
   for (const part of parts) {

@@ -9,6 +9,7 @@ import { severityOf, verdictOf } from '../../../plan/offline/verdict.ts';
 import { denialOf, parseStackPolicy, type UpdateAction } from '../../../plan/stack-policy.ts';
 import { own } from '../../../template/json.ts';
 import type { Part } from './recorded.ts';
+import { blindsPlanner, isMild, surprisesIn } from './surprises.ts';
 
 /** A part of a change set, with the stack that it would change. */
 export interface Subject extends Part {
@@ -38,28 +39,6 @@ function interruptionOfRepair(
 }
 
 /**
- * The details of a change that the plan does not account for. AWS lists whatever reads a resource that changes,
- * and of those the planner knows better, unless it `isBlind` to what becomes of that resource.
- */
-function surprisesIn(
-  { Details = [] }: ResourceChange,
-  planned: PlanChange | undefined,
-  isBlind: boolean,
-): ResourceChangeDetail[] {
-  const echoes = Details.filter(({ ChangeSource }) => ChangeSource?.startsWith('Resource'));
-  return Details.filter(({ Target = {}, ChangeSource }) => {
-    const { Attribute, Name = '', Drift } = Target;
-    if (Drift || ChangeSource === 'Automatic' || ChangeSource === 'NoModification') return false;
-    if (echoes.some((echo) => echo.Target?.Attribute === Attribute && (echo.Target?.Name ?? '') === Name))
-      return isBlind;
-    return (
-      !planned ||
-      (Attribute === 'Properties' && !planned.causes.some(({ message }) => message.includes(Name)))
-    );
-  });
-}
-
-/**
  * The planner compares two templates. A change set also knows of drift, imports, stack tags and stored values,
  * and this adds what follows from those. It only ever makes a plan worse.
  */
@@ -67,31 +46,35 @@ export class Reconciliation {
   private readonly changes: Map<string, PlanChange>;
   private readonly unknowns: PlanUnknown[];
   private readonly failures: PlanFailure[];
+  private readonly isBlind: boolean;
 
   constructor(
     private readonly plan: Plan,
+    parts: readonly Part[],
     private readonly catalog: Catalog,
   ) {
     this.changes = new Map(plan.changes.map((change) => [change.logicalId, change]));
     this.unknowns = [...plan.unknowns];
     this.failures = [...plan.failures];
+    this.isBlind = parts.some((part) => blindsPlanner(part, this.changes));
   }
 
   add(subject: Subject): void {
-    const { forecast, reversal } = subject.changeSet;
+    const { forecast } = subject.changeSet;
     const byValue = new Map(forecast.changesWithValues.map((change) => [change.LogicalResourceId, change]));
     const byReference = new Map(forecast.changes.map((change) => [change.LogicalResourceId, change]));
-    // What depends on a resource that is made anew follows it, and the planner has not seen that.
-    const isBlind = Object.values(reversal?.repairs ?? {}).some(({ live }) => !live);
     for (const [name = '', change] of new Map([...byReference, ...byValue])) {
       const holdsData = this.holdsData(subject, name);
       const witnesses = [byValue.get(name), holdsData ? byReference.get(name) : undefined];
       const isSure = witnesses.some((each) => each?.Action === 'Remove' || each?.Replacement === 'True');
-      const surprises = byValue.has(name)
-        ? surprisesIn(change, this.changes.get(subject.prefix + name), isBlind)
-        : [];
+      // By value, a resource that is modified keeps its attributes, so those who read them are listed by reference alone.
+      const surprises =
+        byValue.has(name) || this.isBlind
+          ? surprisesIn(change, this.changes.get(subject.prefix + name), this.isBlind)
+          : [];
       const isPossible = surprises.some(({ Target }) => (Target?.RequiresRecreation ?? 'Never') !== 'Never');
       if (isSure || isPossible) this.noteDeparture(subject, change, holdsData, isSure);
+      if (!surprises.every(isMild)) this.noteUnopened(subject, name);
       if (!isSure && byValue.has(name)) this.noteChange(subject, change, surprises);
     }
   }
@@ -125,6 +108,18 @@ export class Reconciliation {
     });
   }
 
+  /** A nested stack that is given values of which neither the planner nor a change set of its own knows. */
+  private noteUnopened({ prefix, changeSet, deployed }: Subject, name: string): void {
+    // A nested change set is made without regard to what its parent repairs.
+    const isOpened = own(changeSet.forecast.nestedIds ?? {}, name) !== undefined && !changeSet.reversal;
+    if (deployed.get(name)?.type !== STACK_TYPE || isOpened) return;
+    this.unknowns.push({
+      logicalId: prefix + name,
+      risk: 'destructive',
+      message: `${name} is given values that the templates do not show, so anything in it may be replaced.`,
+    });
+  }
+
   private noteChange(
     subject: Subject,
     change: ResourceChange,
@@ -150,11 +145,8 @@ export class Reconciliation {
     }
     if (surprises.length === 0) return;
     const names = new Set(surprises.map(({ Target }) => Target?.Name ?? Target?.Attribute ?? 'A property'));
-    const isMild = surprises.every(
-      ({ Target }) => Target?.Attribute !== 'Properties' || Target.Name === 'Tags',
-    );
     const causes = [...names].map((each) => cause(`${each} changes, by a value from outside the template`));
-    this.noteEdit(subject, change, isMild ? 'none' : 'unknown', causes);
+    this.noteEdit(subject, change, surprises.every(isMild) ? 'none' : 'unknown', causes);
   }
 
   private noteArrival(logicalId: string, type: string, message: string): void {

@@ -2,8 +2,8 @@ import { jsonIn } from '../../catalog/schema/text.ts';
 import { waitUntil, type Clock } from '../../model/clock.ts';
 import type { FailedInvocation, Functions } from '../../model/functions.ts';
 import { memberAt } from '../../template/json.ts';
-import { errorName, failureOf } from './aws.ts';
-import { Unanswered } from './back-off.ts';
+import { errorName, failureOf, httpStatus } from './aws.ts';
+import { isInDoubt } from './back-off.ts';
 import type { Connection } from './connection.ts';
 
 /** Lambda's errors for a function that it is still setting up, or waking after weeks without a call. */
@@ -23,13 +23,18 @@ async function onceReady<Answer>(clock: Clock, invoke: () => Promise<Answer>): P
   }
 }
 
+function mayHaveRun(error: unknown): boolean {
+  // Lambda gives the status 502, and names the reason, where it could not set a function up. A gateway names none.
+  const failedToSetUp = httpStatus(error) === 502 && errorName(error).endsWith('Exception');
+  return isInDoubt(error) && !failedToSetUp;
+}
+
 /** The cloud runs the code. It may not bear running twice, so only a call that surely did not start it is repeated. */
 export function outsideFunctions(connection: Connection, clock: Clock): Functions {
   const failure = (error: unknown): FailedInvocation => {
     const { message } = failureOf(error);
     if (connection.isClosed) return { error: message, cause: 'interrupted' };
-    const mayHaveRun = error instanceof Unanswered || errorName(error) === 'ServiceException';
-    return mayHaveRun ? { error: message } : { error: message, cause: 'not-started' };
+    return mayHaveRun(error) ? { error: message } : { error: message, cause: 'not-started' };
   };
   return {
     async invoke(place, FunctionName, event) {

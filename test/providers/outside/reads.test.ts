@@ -106,3 +106,15 @@ test('a function that Lambda is still waking is called until it is ready, and a 
     error: expect.stringContaining('ServiceException'),
   });
 });
+
+test.each([
+  ['a gateway that timed out', { status: 504, body: '<html>' }, undefined],
+  ['a gateway that broke', { status: 502, body: '<html>' }, undefined],
+  ['a server error', refusal(500, 'InternalFailure'), undefined],
+  ["Lambda's failure to decrypt its variables", refusal(502, 'KMSDisabledException'), 'not-started'],
+  ['its absence', refusal(404, 'ResourceNotFoundException'), 'not-started'],
+])('a function counts as not started only if that is sure: %s', async (_, reply, cause) => {
+  const { cloud } = faked(() => reply);
+  const failed = await cloud.functions.invoke(HERE, 'handler', {});
+  expect([typeof failed.error, failed.cause]).toEqual(['string', cause]);
+});

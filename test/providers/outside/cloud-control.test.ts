@@ -138,3 +138,13 @@ test('a create whose start met only server errors is asked for again, since it m
     ),
   ).toEqual(new Set(['token']));
 });
+
+test.each([1, 10])(
+  'a create that may be running after %i server errors is not given up when throttling follows',
+  async (length) => {
+    const outage = Array.from({ length }, () => refusal(500, 'InternalFailure'));
+    const throttling = Array.from({ length: 12 }, () => refusal(400, 'ThrottlingException'));
+    const { settle } = scripted([...outage, ...throttling, event('SUCCESS'), shown({})]);
+    expect(await settle('create', {})).toMatchObject({ status: 'done', result: { identifier: 'jobs' } });
+  },
+);

@@ -1,8 +1,8 @@
 import type { ProgressEvent } from '@aws-sdk/client-cloudcontrol';
 import type { Failed, FailureCode, Pending } from '../../../model/provider.ts';
 import type { Json } from '../../../template/json.ts';
-import { errorName, failureCode, failureOf, type Aws } from '../aws.ts';
-import { isTransient } from '../back-off.ts';
+import { errorName, failureOf, type Aws } from '../aws.ts';
+import { isInDoubt, isTransient } from '../back-off.ts';
 import type { Edit } from './patch.ts';
 
 /** What a step keeps between calls. */
@@ -63,9 +63,11 @@ export function afterMiss(tracking: Tracking, now: number): Pending | undefined 
   return { status: 'pending', state: { ...tracking, misses }, askAgainAt: now + pause };
 }
 
-/** A server error leaves it open, like a lost connection. A page that is no reply says that Cloud Control is absent. */
-function mayHaveStarted(error: unknown): boolean {
-  return isTransient(error) && failureCode(error) !== 'Throttling' && errorName(error) !== 'UnreadableReply';
+/** A server error leaves it open, like a lost connection, and throttling afterwards does not settle it. */
+function mayHaveStarted(error: unknown, { misses = 0 }: Tracking): boolean {
+  // A page that is no reply says that Cloud Control is absent.
+  if (!isTransient(error) || errorName(error) === 'UnreadableReply') return false;
+  return isInDoubt(error) || misses > 0;
 }
 
 /** Starts a request, or asks how the one that was started is doing. */
@@ -82,7 +84,7 @@ export async function follow(
     event = (await answer).ProgressEvent ?? {};
   } catch (error) {
     // To give up on a request that may be running would leave its resource without a record.
-    const mayBeRunning = RequestToken ? isTransient(error) : mayHaveStarted(error);
+    const mayBeRunning = RequestToken ? isTransient(error) : mayHaveStarted(error, tracking);
     // A resource takes one request at a time.
     const isQueued = ['ConcurrentOperationException', 'ResourceConflictException'].includes(errorName(error));
     return (mayBeRunning || isQueued ? afterMiss(tracking, now()) : undefined) ?? failureOf(error);

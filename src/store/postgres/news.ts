@@ -29,6 +29,7 @@ export class News implements ChangeFeed {
     private readonly database: Database,
     private readonly session: Session,
   ) {
+    database.recoveryListeners.push(() => void this.flush());
     session.listeners.push({
       heard: (payload) => this.hear(JSON.parse(payload) as Item),
       rejoined: () => {
@@ -58,8 +59,8 @@ export class News implements ChangeFeed {
     if (this.pending.isEmpty) return;
     const changes = this.pending.take();
     const fits = Buffer.byteLength(JSON.stringify({ changes })) <= LONGEST_PAYLOAD;
-    // If the database is away, those who listen take everything as changed once it is back.
-    await this.tell({ changes: fits ? changes : EVERYTHING }).catch(() => undefined);
+    // The database may be away for this server alone, and the others then do not know that they missed something.
+    await this.tell({ changes: fits ? changes : EVERYTHING }).catch(() => this.pending.add(changes));
   }
 
   private hear({ changes, summons, endedStackId }: Item): void {

@@ -231,3 +231,17 @@ test('a subresource that is not built is refused, and touches nothing', async ()
   });
   expect(await text('key')).toBe('kept');
 });
+
+test("a copy keeps its source's metadata, and is stored as its own request says", async () => {
+  const { s3 } = await start();
+  const source = { Bucket, Key: 'source' };
+  await s3.putObject({ ...source, Body: 'text', Metadata: { colour: 'red' }, StorageClass: 'ONEZONE_IA' });
+  const copied = async (settings) => {
+    await s3.copyObject({ ...source, Key: 'copy', CopySource: `${Bucket}/source`, ...settings });
+    return s3.headObject({ ...source, Key: 'copy' });
+  };
+
+  const settings = { StorageClass: 'STANDARD_IA', ServerSideEncryption: 'aws:kms', SSEKMSKeyId: 'key' };
+  expect(await copied(settings)).toMatchObject({ ...settings, Metadata: { colour: 'red' } });
+  expect((await copied({})).StorageClass).toBeUndefined();
+});

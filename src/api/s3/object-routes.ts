@@ -10,6 +10,8 @@ import { documentIn, elementsIn, malformed, textIn, xmlReply } from './xml.ts';
 const CONTENT_HEADER = /^(content-(type|encoding|disposition|language)|cache-control|expires)$/;
 const AMAZON_HEADER =
   /^x-amz-(meta-.+|storage-class|server-side-encryption(-aws-kms-key-id)?|website-redirect-location)$/;
+/** A copy takes these from its own request, never from its source. */
+const STORAGE_HEADER = /^x-amz-(storage-class|server-side-encryption|website-redirect-location)/;
 /** What these ask for would not happen, so they are refused and not ignored. */
 const UNBUILT_HEADER = /^x-amz-(tagging$|object-lock-|server-side-encryption-customer-|write-offset-bytes$)/;
 
@@ -84,14 +86,20 @@ async function copySourceOf({
   return source;
 }
 
+function headersOfCopy(request: WireRequest, source: Headers, given: Headers): Headers {
+  if (headerOf(request, 'x-amz-metadata-directive') === 'REPLACE') return given;
+  const metadata = Object.entries(source).filter(([name]) => !STORAGE_HEADER.test(name));
+  const storage = Object.entries(given).filter(([name]) => STORAGE_HEADER.test(name));
+  return Object.fromEntries([...metadata, ...storage]);
+}
+
 async function putObject(call: Call): Promise<WireReply> {
   const { s3, request, address } = call;
   const options = { precondition: writeCondition(request) };
   const given = headersToKeep(request);
   const source = await copySourceOf(call);
   if (source) {
-    const headers =
-      headerOf(request, 'x-amz-metadata-directive') === 'REPLACE' ? given : source.version.headers;
+    const headers = headersOfCopy(request, source.version.headers, given);
     const copy = await s3.objects.put(address, { bytes: source.bytes, headers }, options);
     return xmlReply(
       'CopyObjectResult',

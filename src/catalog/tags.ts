@@ -21,3 +21,15 @@ export function tagEntriesOf(
   }
   return entries;
 }
+
+export function tagEntryOf({ form }: Tagging, key: string, value: string): Json {
+  return form === 'map' ? value : { Key: key, Value: value };
+}
+
+export function withTagEntries(
+  properties: JsonObject,
+  { property, form }: Tagging,
+  entries: ReadonlyMap<string, Json>,
+): JsonObject {
+  return { ...properties, [property]: form === 'map' ? Object.fromEntries(entries) : [...entries.values()] };
+}

@@ -10,9 +10,12 @@ const ENGINE_PORTS = [
   ['db2', 50000],
 ] as const;
 
-function usualPort(subject: Subject): number {
-  const engine = wordOf(subject.given('Engine'));
+export function portOfEngine(engine: string): number {
   return ENGINE_PORTS.find(([name]) => engine.includes(name))?.[1] ?? 3306;
+}
+
+function usualPort(subject: Subject): number {
+  return portOfEngine(wordOf(subject.given('Engine')));
 }
 
 /** RDS, and the services built on it, store every name in lower case. */

@@ -8,13 +8,17 @@ import { all, answer, differ, doubted, isOn, not, refuseIf } from '../rules.ts';
 const DASHED_WEBSITES =
   /^(?:us-east-1|us-west-[12]|ap-southeast-[12]|ap-northeast-1|eu-west-1|sa-east-1|us-gov-west-1)$/;
 
+export function isBucketName(name: string): boolean {
+  const isAddress = /^\d+(?:\.\d+){3}$/.test(name);
+  return /^[a-z\d][a-z\d.-]{1,61}[a-z\d]$/.test(name) && !name.includes('..') && !isAddress;
+}
+
 function refuseBucketName({ BucketName: name }: ValueObject): Refusal[] {
   if (typeof name !== 'string' || name === '' || name.includes('{{resolve:')) return [];
-  const isValid = /^[a-z\d][a-z\d.-]{1,61}[a-z\d]$/.test(name) && !/\.\.|^\d+(?:\.\d+){3}$/.test(name);
   const message = /[A-Z]/.test(name)
     ? 'Bucket name should not contain uppercase characters'
     : 'The specified bucket is not valid.';
-  return refuseIf(answer(!isValid), 'BucketName', message);
+  return refuseIf(answer(!isBucketName(name)), 'BucketName', message);
 }
 
 function websiteUrl(subject: Subject): string {

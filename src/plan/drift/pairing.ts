@@ -1,5 +1,6 @@
 import { isJsonObject, type Json } from '../../template/json.ts';
 import { sameValue } from '../../template/value.ts';
+import { grouped } from '../grouped.ts';
 
 /** Members that say which item of a list this is. Two that differ in one are different items. */
 const NAMING_MEMBERS = ['Key', 'Name', 'Id', 'Sid', 'PolicyName', 'IndexName', 'AttributeName'];
@@ -13,11 +14,7 @@ export function pairByPosition(declared: readonly Json[], live: readonly Json[])
 }
 
 function pairIdentical(declared: readonly Json[], live: readonly Json[]): Pairs {
-  const positions = new Map<string, number[]>();
-  live.forEach((item, at) => {
-    const text = JSON.stringify(item);
-    if (!positions.get(text)?.push(at)) positions.set(text, [at]);
-  });
+  const positions = grouped([...live.keys()], (at) => JSON.stringify(live[at]));
   const pairs: Pairs = new Map();
   declared.forEach((item, at) => {
     const twin = positions.get(JSON.stringify(item))?.shift();

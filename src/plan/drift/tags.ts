@@ -1,16 +1,7 @@
 import type { Tagging } from '../../catalog/facts.ts';
-import { tagEntriesOf } from '../../catalog/tags.ts';
+import { tagEntriesOf, tagEntryOf, withTagEntries } from '../../catalog/tags.ts';
 import type { Tag } from '../../model/provider.ts';
-import type { Json, JsonObject } from '../../template/json.ts';
-
-function withEntries(
-  properties: JsonObject,
-  { property, form }: Tagging,
-  entries: [string, Json][],
-): JsonObject {
-  const tags = form === 'map' ? Object.fromEntries(entries) : entries.map(([, item]) => item);
-  return { ...properties, [property]: tags };
-}
+import type { JsonObject } from '../../template/json.ts';
 
 export function tagKeysOf(properties: JsonObject, tagging: Tagging | undefined): string[] {
   return [...(tagEntriesOf(properties, tagging)?.keys() ?? [])];
@@ -25,9 +16,9 @@ export function withStackTags(
   const entries = tagEntriesOf(properties, tagging);
   if (!tagging || !entries) return properties;
   for (const { key, value } of stackTags) {
-    if (!entries.has(key)) entries.set(key, tagging.form === 'map' ? value : { Key: key, Value: value });
+    if (!entries.has(key)) entries.set(key, tagEntryOf(tagging, key, value));
   }
-  return entries.size === 0 ? properties : withEntries(properties, tagging, [...entries]);
+  return entries.size === 0 ? properties : withTagEntries(properties, tagging, entries);
 }
 
 export function withOnlyTags(
@@ -37,9 +28,6 @@ export function withOnlyTags(
 ): JsonObject {
   const entries = tagEntriesOf(properties, tagging);
   if (!tagging || !entries?.size) return properties;
-  return withEntries(
-    properties,
-    tagging,
-    [...entries].filter(([key]) => keep(key)),
-  );
+  const kept = new Map([...entries].filter(([key]) => keep(key)));
+  return withTagEntries(properties, tagging, kept);
 }

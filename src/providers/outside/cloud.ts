@@ -5,7 +5,7 @@ import type { Owner } from '../../model/provider.ts';
 import type { Place } from '../../template/place.ts';
 import { failureOf, type Aws } from './aws.ts';
 import { outsideProvider } from './choice.ts';
-import { connect, type ConnectionOptions } from './connection.ts';
+import { Connection, type ConnectionOptions } from './connection.ts';
 import { directProviders } from './direct/index.ts';
 import { outsideFunctions } from './functions.ts';
 import { alarmState, holdsContent, readObject, readParameter, readSecret } from './reads.ts';
@@ -35,7 +35,7 @@ async function reading<Answer>(what: string, call: Promise<Answer>): Promise<Ans
 /** AWS, or whatever answers for it at one URL. Making it makes no call. */
 export function createOutsideCloud(options: OutsideCloudOptions): OutsideCloud {
   const { catalog, clock, warn, cloudControlOnly = false } = options;
-  const connection = connect(options);
+  const connection = new Connection(options);
   const warned = (error: unknown): undefined => {
     if (!(error instanceof Unreadable)) throw error;
     warn(error.message);

@@ -157,7 +157,3 @@ export class Connection {
     return withBackOff(this.options, () => gate.pass(attempt), { ...options, isRead });
   }
 }
-
-export function connect(options: ConnectionOptions): Connection {
-  return new Connection(options);
-}

@@ -1,5 +1,5 @@
 import type { Tagging } from '../../catalog/facts.ts';
-import { tagEntriesOf } from '../../catalog/tags.ts';
+import { tagEntriesOf, tagEntryOf, withTagEntries } from '../../catalog/tags.ts';
 import type { Owner } from '../../model/provider.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../template/json.ts';
 import { omit, textOf } from './resource.ts';
@@ -12,13 +12,10 @@ export interface WireTag {
 
 type Entries = Map<string, Json>;
 
-function withEntries(properties: JsonObject, { property, form }: Tagging, entries: Entries): JsonObject {
-  if (entries.size === 0) return omit(properties, [property]);
-  return { ...properties, [property]: form === 'map' ? Object.fromEntries(entries) : [...entries.values()] };
-}
-
-function entryOf({ form }: Tagging, key: string, value: string): Json {
-  return form === 'map' ? value : { Key: key, Value: value };
+function withEntries(properties: JsonObject, tagging: Tagging, entries: Entries): JsonObject {
+  return entries.size === 0
+    ? omit(properties, [tagging.property])
+    : withTagEntries(properties, tagging, entries);
 }
 
 export function isSystemTag(key: string): boolean {
@@ -45,7 +42,7 @@ export function mergeTags(
   if (!tagging || !entries) return properties;
   const declared = entries.size;
   const add = (key: string, value: string): void => {
-    if (!entries.has(key)) entries.set(key, entryOf(tagging, key, value));
+    if (!entries.has(key)) entries.set(key, tagEntryOf(tagging, key, value));
   };
   for (const { key, value } of owner?.tags ?? []) add(key, value);
   if (owner && tagging.systemTags) {
@@ -79,6 +76,6 @@ export function editTags(
   if (!tagging) return properties;
   const entries = tagEntriesOf(properties, tagging) ?? new Map<string, Json>();
   for (const key of remove) if (!isSystemTag(key)) entries.delete(key);
-  for (const { Key, Value = '' } of add) if (Key) entries.set(Key, entryOf(tagging, Key, Value));
+  for (const { Key, Value = '' } of add) if (Key) entries.set(Key, tagEntryOf(tagging, Key, Value));
   return withEntries(properties, tagging, entries);
 }

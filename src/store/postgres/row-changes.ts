@@ -1,19 +1,10 @@
 import type { Event } from '../../model/event.ts';
 import type { Row } from '../../model/row.ts';
 import { LOOKUPS, type Table, type Write } from '../../model/store.ts';
+import { grouped } from '../../plan/grouped.ts';
 import { chunksOf } from '../event-packing.ts';
 import type { Change } from './database.ts';
 import { indexable } from './text.ts';
-
-function groupedBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
-}
 
 /** The rows as one array for each column, so that one statement serves any number of them. */
 function columnsOf(
@@ -63,7 +54,7 @@ function insertion(table: Table, rows: readonly Row[]): Change {
 }
 
 function eventInsertion(events: readonly Event[]): Change {
-  const chunks = [...groupedBy(events, ({ stackId }) => stackId)].flatMap(([stackId, own]) =>
+  const chunks = [...grouped(events, ({ stackId }) => stackId)].flatMap(([stackId, own]) =>
     chunksOf(own).map((body) => ({ stackId, body })),
   );
   return {
@@ -77,12 +68,12 @@ function eventInsertion(events: readonly Event[]): Change {
  * is taken. Events come last: they are numbered while their operation's row is locked, and so in order.
  */
 export function changesFor(writes: readonly Write[]): Change[] {
-  const byTable = groupedBy(writes, ({ table }) => table);
+  const byTable = grouped(writes, ({ table }) => table);
   const events = byTable.get('events')?.map(({ row }) => row as Event);
   byTable.delete('events');
   const changes: Change[] = [];
   for (const table of [...byTable.keys()].sort()) {
-    const kinds = groupedBy(byTable.get(table) ?? [], ({ row, remove }) => {
+    const kinds = grouped(byTable.get(table) ?? [], ({ row, remove }) => {
       if (remove) return removal;
       return row.version === 1 ? insertion : update;
     });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { failureOf } from '../../../src/providers/outside/aws.ts';
 import { MOST_ATTEMPTS } from '../../../src/providers/outside/back-off.ts';
-import { CALLS_AT_ONCE, connect } from '../../../src/providers/outside/connection.ts';
+import { CALLS_AT_ONCE, Connection } from '../../../src/providers/outside/connection.ts';
 import { ownCredentials } from '../../../src/providers/outside/credentials.ts';
 import { temporaryFolder } from '../../support/folder.ts';
 import { fakeNetwork, HastyClock, KEYS, refusal } from '../../support/outside.ts';
@@ -20,7 +20,7 @@ function connected(answer, { account, ...options } = {}) {
   // The SDK compares the expiry of keys with the real time.
   clock.moveTo(Date.now());
   const network = fakeNetwork(answer, { account, now: () => clock.now() });
-  const connection = connect({
+  const connection = new Connection({
     endpoint: ENDPOINT,
     clock,
     entropy: seededEntropy(1),

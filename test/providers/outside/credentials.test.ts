@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { failureOf } from '../../../src/providers/outside/aws.ts';
 import { isInDoubt, MOST_ATTEMPTS } from '../../../src/providers/outside/back-off.ts';
-import { connect } from '../../../src/providers/outside/connection.ts';
+import { Connection } from '../../../src/providers/outside/connection.ts';
 import { temporaryFolder } from '../../support/folder.ts';
 import { HastyClock, refusal } from '../../support/outside.ts';
 import { relay, roleKeys, stsReply } from '../../support/relay.ts';
@@ -42,7 +42,7 @@ async function user({ config = '', credentials = SHOP, answer = () => ({}) }) {
       return { status: 403, body: `<ErrorResponse><Error>${error}</Error></ErrorResponse>` };
     },
   });
-  const connection = connect({ endpoint: cloud.url, clock, entropy: seededEntropy(1) });
+  const connection = new Connection({ endpoint: cloud.url, clock, entropy: seededEntropy(1) });
   onTestFinished(() => {
     connection.close();
     expect(decoy.calls).toEqual([]);

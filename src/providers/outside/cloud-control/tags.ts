@@ -1,5 +1,5 @@
 import type { TypeFacts } from '../../../catalog/facts.ts';
-import { tagEntriesOf } from '../../../catalog/tags.ts';
+import { tagEntriesOf, withTagEntries } from '../../../catalog/tags.ts';
 import type { Tag, UpdateRequest } from '../../../model/provider.ts';
 import type { Json, JsonObject } from '../../../template/json.ts';
 import { sameValue } from '../../../template/value.ts';
@@ -8,9 +8,7 @@ import { sameValue } from '../../../template/value.ts';
 type Entries = Map<string, Json>;
 
 function withEntries({ tagging }: TypeFacts, properties: JsonObject, entries: Entries): JsonObject {
-  if (!tagging || entries.size === 0) return properties;
-  const tags = tagging.form === 'map' ? Object.fromEntries(entries) : [...entries.values()];
-  return { ...properties, [tagging.property]: tags };
+  return tagging && entries.size > 0 ? withTagEntries(properties, tagging, entries) : properties;
 }
 
 function entryFor({ type, tagging }: TypeFacts, { key, value }: Tag): Json {

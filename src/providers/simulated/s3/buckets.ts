@@ -1,3 +1,4 @@
+import { isBucketName } from '../../../catalog/overlay/s3.ts';
 import { retryOnConflict } from '../../../model/conflict.ts';
 import { ApiError } from '../../../model/service.ts';
 import type { JsonObject } from '../../../template/json.ts';
@@ -10,12 +11,6 @@ import { BUCKET } from './layout.ts';
 export interface BucketAddress {
   readonly place: Place;
   readonly bucket: string;
-}
-
-function isValidName(name: string): boolean {
-  return (
-    /^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$/.test(name) && !name.includes('..') && !/^\d+(\.\d+){3}$/.test(name)
-  );
 }
 
 /** Buckets are the `AWS::S3::Bucket` resources. Their owner reaches them from any region. */
@@ -34,7 +29,7 @@ export class Buckets {
   }
 
   async create({ place, bucket }: BucketAddress, tags: readonly WireTag[]): Promise<void> {
-    if (!isValidName(bucket)) throw new ApiError('InvalidBucketName', 'The specified bucket is not valid.');
+    if (!isBucketName(bucket)) throw new ApiError('InvalidBucketName', 'The specified bucket is not valid.');
     const properties = editTags({ BucketName: bucket }, this.resources.factsOf(BUCKET).tagging, {
       add: tags,
     });

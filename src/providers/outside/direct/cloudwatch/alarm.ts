@@ -1,9 +1,9 @@
 import type { PutMetricAlarmInput } from '@aws-sdk/client-cloudwatch';
 import { CallError, unlessMissing } from '../../aws.ts';
-import type { Creation, Existing } from '../shape/definition.ts';
+import type { Creation } from '../shape/definition.ts';
 import { define } from '../shape/registry.ts';
 import { tagList, tagMap } from '../shape/tags.ts';
-import { pick } from '../shape/values.ts';
+import { arnOf, pick } from '../shape/values.ts';
 
 const EDITABLE = [
   'ActionsEnabled',
@@ -34,10 +34,6 @@ type Alarm = Pick<PutMetricAlarmInput, (typeof EDITABLE)[number]> & { AlarmName:
 /** The call replaces the whole alarm, so what it leaves out goes back to its default. */
 function inputOf(properties: Alarm, AlarmName: string): PutMetricAlarmInput {
   return { ActionsEnabled: true, ...pick(properties, EDITABLE), AlarmName };
-}
-
-function arnOf({ found }: Existing<Alarm>): string {
-  return String(found.attributes?.Arn);
 }
 
 /** Composite alarms share their names with metric alarms, and are described only when asked for. */

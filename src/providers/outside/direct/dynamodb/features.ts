@@ -1,8 +1,8 @@
 import type { KinesisDataStreamDestination } from '@aws-sdk/client-dynamodb';
 import { CallError, unlessMissing, type Aws } from '../../aws.ts';
 import type { Setting } from '../shape/definition.ts';
-import { documentIn, documentText, pick } from '../shape/values.ts';
-import { arnOf, type Table } from './model.ts';
+import { arnOf, documentIn, documentText, pick } from '../shape/values.ts';
+import type { Table } from './model.ts';
 
 const NO_POLICY = 'PolicyNotFoundException';
 
@@ -33,7 +33,7 @@ const expiry: Setting<Table> = {
   },
 };
 
-const recovery: Setting<Table> = {
+const pointInTimeRecovery: Setting<Table> = {
   properties: ['PointInTimeRecoverySpecification'],
   async apply({ aws, id: TableName, properties, previous, creating }) {
     const { PointInTimeRecoveryEnabled = false, RecoveryPeriodInDays: days } =
@@ -170,4 +170,12 @@ const policy: Setting<Table> = {
 };
 
 /** What has calls of its own, beside `UpdateTable`. */
-export const FEATURES = [recovery, insights, insightsStarted, kinesis, kinesisStarted, policy, expiry];
+export const FEATURES = [
+  pointInTimeRecovery,
+  insights,
+  insightsStarted,
+  kinesis,
+  kinesisStarted,
+  policy,
+  expiry,
+];

@@ -40,10 +40,6 @@ export function liveOf({ found }: Existing<Table>): Table {
   return found.properties as unknown as Table;
 }
 
-export function arnOf({ found }: Existing<Table>): string {
-  return String(found.attributes?.Arn);
-}
-
 export function encryptionOf({ SSESpecification: given }: Table): SSESpecification | undefined {
   return given?.SSEEnabled
     ? { Enabled: true, SSEType: given.SSEType ?? 'KMS', KMSMasterKeyId: given.KMSMasterKeyId }

@@ -2,10 +2,10 @@ import { CallError, errorName, failureOf } from '../../aws.ts';
 import type { Patience } from '../shape/definition.ts';
 import { define } from '../shape/registry.ts';
 import { tagList, tagMap } from '../shape/tags.ts';
-import { allPages, pick, unlessEmpty } from '../shape/values.ts';
+import { allPages, arnOf, pick, unlessEmpty } from '../shape/values.ts';
 import { EDITS } from './edits.ts';
 import { FEATURES } from './features.ts';
-import { arnOf, encryptionOf, foundIn, PLAIN, withoutZeroCapacity, type Table } from './model.ts';
+import { encryptionOf, foundIn, PLAIN, withoutZeroCapacity, type Table } from './model.ts';
 
 /** An account may tag five times a second, and is told so with the error that other calls use for a quota. */
 class TaggedTooOften extends CallError {}

@@ -3,7 +3,7 @@ import { CallError } from '../../aws.ts';
 import type { Setting } from '../shape/definition.ts';
 import { define } from '../shape/registry.ts';
 import { pick } from '../shape/values.ts';
-import { ec2Tags, filters, foundThrough, passesInEc2, tagged, type Pager } from './common.ts';
+import { defaultGroupOf, ec2Tags, filters, foundThrough, passesInEc2, tagged, type Pager } from './common.ts';
 
 interface Vpc {
   CidrBlock?: string;
@@ -56,11 +56,10 @@ export const vpc = define<Vpc>({
   async describe({ aws, id }) {
     const [live] = (await aws.ec2('DescribeVpcs', { VpcIds: [id] })).Vpcs ?? [];
     if (!live) return undefined;
-    const [groups, acls] = await Promise.all([
-      aws.ec2('DescribeSecurityGroups', filters({ 'vpc-id': id, 'group-name': 'default' })),
+    const [[DefaultSecurityGroup], acls] = await Promise.all([
+      defaultGroupOf(aws, id),
       aws.ec2('DescribeNetworkAcls', filters({ 'vpc-id': id, default: 'true' })),
     ]);
-    const DefaultSecurityGroup = groups.SecurityGroups?.[0]?.GroupId;
     const DefaultNetworkAcl = acls.NetworkAcls?.[0]?.NetworkAclId;
     const isReady = live.State !== 'pending' && DefaultSecurityGroup && DefaultNetworkAcl;
     const ipv4 = live.CidrBlockAssociationSet?.filter((each) => each.CidrBlockState?.State === 'associated');

@@ -4,10 +4,9 @@ import type {
   ImageTagMutabilityExclusionFilter,
 } from '@aws-sdk/client-ecr';
 import { unlessMissing } from '../../aws.ts';
-import type { Existing } from '../shape/definition.ts';
 import { define } from '../shape/registry.ts';
 import { tagList, tagMap } from '../shape/tags.ts';
-import { documentIn, documentText, unlessEmpty, type Document } from '../shape/values.ts';
+import { arnOf, documentIn, documentText, unlessEmpty, type Document } from '../shape/values.ts';
 
 interface Repository {
   RepositoryName: string;
@@ -31,10 +30,6 @@ function filtersOf(repository: Repository): ImageTagMutabilityExclusionFilter[] 
     filterType: each.ImageTagMutabilityExclusionFilterType,
     filter: each.ImageTagMutabilityExclusionFilterValue,
   }));
-}
-
-function arnOf({ found }: Existing<Repository>): string {
-  return String(found.attributes?.Arn);
 }
 
 export const repository = define<Repository>({

@@ -1,18 +1,14 @@
 import type { FunctionConfiguration } from '@aws-sdk/client-lambda';
 import { errorName } from '../../aws.ts';
-import type { Existing, Found, Reading } from '../shape/definition.ts';
+import type { Found, Reading } from '../shape/definition.ts';
 import { define } from '../shape/registry.ts';
-import { pick, unlessEmpty } from '../shape/values.ts';
+import { arnOf, pick, unlessEmpty } from '../shape/values.ts';
 import { packaged } from './code.ts';
 import { CONFIGURED, functionSettings, type LambdaFunction } from './function-settings.ts';
 
 /** How Lambda words it when it does not yet see a new role, or a new permission of that role. */
 const ROLE_NOT_READY =
   /cannot be assumed by Lambda|execution role does not have permissions|KMS key is invalid for CreateGrant/;
-
-function arnOf({ found }: Existing<LambdaFunction>): string {
-  return found.attributes?.Arn as string;
-}
 
 function propertiesOf(live: FunctionConfiguration): Reading {
   const { VpcConfig, Environment } = live;

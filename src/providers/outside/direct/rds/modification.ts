@@ -1,4 +1,5 @@
 import type { DBInstance } from '@aws-sdk/client-rds';
+import { portOfEngine } from '../../../../catalog/overlay/rds.ts';
 import { sameValue, type Value } from '../../../../template/value.ts';
 import { CallError, type Input } from '../../aws.ts';
 import { defaultGroupOf } from '../ec2/common.ts';
@@ -24,8 +25,6 @@ const DEFAULTS = {
   PromotionTier: 1,
   PubliclyAccessible: false,
 } satisfies Modification;
-
-const ENGINE_PORTS = Object.entries({ postgres: 5432, oracle: 1521, sqlserver: 1433, db2: 50000 });
 
 async function defaultGroups(
   { aws, properties, changed }: Change<Database>,
@@ -94,7 +93,7 @@ async function editedAccess(
 ): Promise<Modification> {
   const edits: Modification = {};
   const { Port, VpcSecurityGroupIds } = fieldsOf(properties);
-  const port = Port ?? ENGINE_PORTS.find(([name]) => live.Engine?.includes(name))?.[1] ?? 3306;
+  const port = Port ?? portOfEngine(live.Engine ?? '');
   if (changed('Port') && port !== live.Endpoint?.Port) edits.DBPortNumber = port;
   const vpcId = live.DBSubnetGroup?.VpcId;
   if (changed('VPCSecurityGroups') && !properties.DBClusterIdentifier) {

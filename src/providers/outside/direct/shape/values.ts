@@ -1,6 +1,6 @@
 import { jsonIn } from '../../../../catalog/schema/text.ts';
 import type { Json, JsonObject } from '../../../../template/json.ts';
-import type { Reading } from './definition.ts';
+import type { Existing, Reading } from './definition.ts';
 
 /** A policy or a pattern, which a template may give as an object or as text. */
 export type Document = JsonObject | string;
@@ -17,6 +17,10 @@ export function documentIn(text: string | undefined): Json | undefined {
 
 export function documentOf(document: Document | undefined): Json | undefined {
   return typeof document === 'string' ? documentIn(document) : document;
+}
+
+export function arnOf({ found }: Existing<unknown>): string {
+  return String(found.attributes?.Arn);
 }
 
 export function jsonOf(reading: Reading): JsonObject {

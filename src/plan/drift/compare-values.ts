@@ -119,8 +119,9 @@ function compareLists(site: Site, declared: readonly Json[], live: readonly Json
   const outcomes = declared.map((_, at) => compareItems(at, pairs.get(at)));
   const byLivePosition = new Map([...pairs].map(([at, liveAt]) => [liveAt, outcomes[at]]));
   const actual = live.map((item, liveAt) => {
-    let outcome = byLivePosition.get(liveAt);
-    if (!outcome) outcomes.push((outcome = addition(site, liveAt, item)));
+    const paired = byLivePosition.get(liveAt);
+    const outcome = paired ?? addition(site, liveAt, item);
+    if (!paired) outcomes.push(outcome);
     return outcome.actual ?? null;
   });
   return { actual, differences: outcomes.flatMap(({ differences }) => differences) };

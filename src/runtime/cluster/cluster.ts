@@ -85,7 +85,8 @@ export class Cluster implements Scheduler {
 
   private async work(workId: WorkId, signal: AbortSignal): Promise<ShiftEnd> {
     const { board, clock } = this.ports;
-    const [isStack, id] = [workId.startsWith('stack:'), workId.slice(workId.indexOf(':') + 1)];
+    const isStack = workId.startsWith('stack:');
+    const id = workId.slice(workId.indexOf(':') + 1);
     const shift = new WorkShift(board, clock, (hooks) =>
       isStack ? this.stackDriver(id, hooks) : this.jobDriver(id, hooks),
     );

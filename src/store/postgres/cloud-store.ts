@@ -36,7 +36,6 @@ const INSERT = `INSERT INTO cloudItems AS stored (path, space, key, version, val
 const IS_GIVEN = 'stored.path = given.path';
 const AT_VERSION = `${IS_GIVEN} AND stored.version = given.version`;
 
-/** Each with how many rows it must touch for every write, where that matters. */
 const KINDS = {
   insert: { sql: `${INSERT} RETURNING 1` },
   overwrite: {
@@ -55,6 +54,7 @@ const KINDS = {
 
 interface Kind {
   readonly sql: string;
+  /** How many rows it must touch for each write, where that matters. */
   readonly touches?: number;
 }
 
@@ -89,7 +89,8 @@ function changeOf({ sql, touches }: Kind, writes: readonly CloudWrite[]): Change
 function changesFor(writes: readonly CloudWrite[]): Change[] {
   const runs: { kind: Kind; writes: CloudWrite[] }[] = [];
   for (const write of writes) {
-    const [kind, last] = [kindOf(write), runs.at(-1)];
+    const kind = kindOf(write);
+    const last = runs.at(-1);
     if (last?.kind === kind) last.writes.push(write);
     else runs.push({ kind, writes: [write] });
   }

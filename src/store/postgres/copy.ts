@@ -63,9 +63,8 @@ async function insert(client: Client, table: string, rows: readonly StoredRow[])
 }
 
 async function countIn(client: Client, table: string): Promise<number> {
-  return Number(
-    (await client.query<{ total: string }>(`SELECT count(*) AS total FROM ${table}`)).rows[0]?.total,
-  );
+  const { rows } = await client.query<{ total: string }>(`SELECT count(*) AS total FROM ${table}`);
+  return Number(rows[0]?.total);
 }
 
 async function copyTable(log: Log, client: Client, table: string): Promise<number> {
@@ -73,17 +72,16 @@ async function copyTable(log: Log, client: Client, table: string): Promise<numbe
   let bytes = 0;
   for (const row of rowsOf(log, table)) {
     bytes += sizeOf(row);
-    if (rows.push(forPostgres(table, row)) < ROWS_PER_STATEMENT && bytes < BYTES_PER_STATEMENT) continue;
+    rows.push(forPostgres(table, row));
+    if (rows.length < ROWS_PER_STATEMENT && bytes < BYTES_PER_STATEMENT) continue;
     await insert(client, table, rows.splice(0));
     bytes = 0;
   }
   await insert(client, table, rows);
   if (table !== CLOUD)
     await client.query(`SELECT setval(pg_get_serial_sequence('${table}', 'seq'), max(seq)) FROM ${table}`);
-  const [expected, copied] = [
-    Number(log.statement(`SELECT count(*) AS total FROM ${table}`).get()?.total),
-    await countIn(client, table),
-  ];
+  const expected = Number(log.statement(`SELECT count(*) AS total FROM ${table}`).get()?.total);
+  const copied = await countIn(client, table);
   if (copied !== expected) throw new Error(`${copied} of the ${expected} rows of ${table} arrived`);
   return copied;
 }

@@ -4,6 +4,21 @@ import type { Existing, Found, Reading } from '../shape/definition.ts';
 import { pick } from '../shape/values.ts';
 import type { Instance, NetworkInterface } from './instance-model.ts';
 
+/** What EC2 describes in the template's own name and form. */
+const PLAIN_PROPERTIES = [
+  'CpuOptions',
+  'EbsOptimized',
+  'EnclaveOptions',
+  'HibernationOptions',
+  'ImageId',
+  'InstanceType',
+  'KeyName',
+  'PrivateDnsNameOptions',
+  'PrivateIpAddress',
+  'SourceDestCheck',
+  'SubnetId',
+] as const;
+
 export async function liveInstance(aws: Aws, id: string): Promise<LiveInstance | undefined> {
   const { Reservations } = await aws.ec2('DescribeInstances', { InstanceIds: [id] });
   return Reservations?.[0]?.Instances?.[0];
@@ -53,21 +68,7 @@ export function foundOf(live: LiveInstance, declared: Partial<Instance>): Found 
         ? (live.StateReason?.Message ?? 'The instance is shutting down.')
         : undefined,
     properties: {
-      ...pick(live, [
-        'CpuOptions',
-        'EbsOptimized',
-        'EnclaveOptions',
-        'HibernationOptions',
-        'ImageId',
-        'KeyName',
-      ]),
-      ...pick(live, [
-        'InstanceType',
-        'PrivateDnsNameOptions',
-        'PrivateIpAddress',
-        'SourceDestCheck',
-        'SubnetId',
-      ]),
+      ...pick(live, PLAIN_PROPERTIES),
       ...pick(Placement, ['AvailabilityZone', 'HostResourceGroupArn', 'Tenancy']),
       IamInstanceProfile: declared.IamInstanceProfile?.startsWith('arn:')
         ? profile

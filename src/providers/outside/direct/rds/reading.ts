@@ -8,6 +8,65 @@ const SETTLED = ['available', 'storage-optimization', 'storage-initialization', 
 const BROKEN =
   /^(?:failed|incompatible-|inaccessible-|insufficient-capacity|restore-error|storage-full|upgrade-failed)/;
 
+/** What RDS describes in the template's own name and form. */
+const PLAIN_PROPERTIES = [
+  'AutoMinorVersionUpgrade',
+  'AvailabilityZone',
+  'BackupRetentionPeriod',
+  'BackupTarget',
+  'CACertificateIdentifier',
+  'CharacterSetName',
+  'CopyTagsToSnapshot',
+  'DatabaseInsightsMode',
+  'DBClusterIdentifier',
+  'DBInstanceClass',
+  'DBInstanceIdentifier',
+  'DBName',
+  'DedicatedLogVolume',
+  'DeletionProtection',
+  'Engine',
+  'EngineVersion',
+  'Iops',
+  'KmsKeyId',
+  'LicenseModel',
+  'MasterUsername',
+  'MaxAllocatedStorage',
+  'MonitoringRoleArn',
+  'MultiAZ',
+  'NcharCharacterSetName',
+  'NetworkType',
+  'PerformanceInsightsKMSKeyId',
+  'PerformanceInsightsRetentionPeriod',
+  'PreferredBackupWindow',
+  'PreferredMaintenanceWindow',
+  'PromotionTier',
+  'PubliclyAccessible',
+  'StorageEncrypted',
+  'StorageThroughput',
+  'StorageType',
+  'Timezone',
+] as const;
+
+/** What RDS describes under the name that `Fn::GetAtt` takes. */
+const PLAIN_ATTRIBUTES = [
+  'AutomaticRestartTime',
+  'DBInstanceArn',
+  'DBInstanceStatus',
+  'DbiResourceId',
+  'DBSystemId',
+  'InstanceCreateTime',
+  'IsStorageConfigUpgradeAvailable',
+  'LatestRestorableTime',
+  'PercentProgress',
+  'ReadReplicaDBClusterIdentifiers',
+  'ReadReplicaDBInstanceIdentifiers',
+  'ResumeFullAutomationModeTime',
+  'SecondaryAvailabilityZone',
+  'StatusInfos',
+  'StorageOperationPercentProgress',
+  'StorageOperationStatus',
+] as const;
+
 /** So that `Endpoint.Address` is an attribute as well as `Endpoint`. */
 function withMembers(name: string, value: object | undefined): Reading {
   const members = Object.entries(value ?? {}).map(([key, member]) => [`${name}.${key}`, member]);
@@ -17,36 +76,7 @@ function withMembers(name: string, value: object | undefined): Reading {
 function propertiesOf(live: DBInstance, declared: Partial<Database>): Reading {
   const groups = live.VpcSecurityGroups?.filter(({ Status }) => Status !== 'removing');
   return {
-    ...pick(live, ['AutoMinorVersionUpgrade', 'AvailabilityZone', 'BackupRetentionPeriod', 'BackupTarget']),
-    ...pick(live, [
-      'CACertificateIdentifier',
-      'CharacterSetName',
-      'CopyTagsToSnapshot',
-      'DatabaseInsightsMode',
-    ]),
-    ...pick(live, [
-      'DBClusterIdentifier',
-      'DBInstanceClass',
-      'DBInstanceIdentifier',
-      'DBName',
-      'DedicatedLogVolume',
-    ]),
-    ...pick(live, ['DeletionProtection', 'Engine', 'EngineVersion', 'Iops', 'KmsKeyId', 'LicenseModel']),
-    ...pick(live, [
-      'MasterUsername',
-      'MaxAllocatedStorage',
-      'MonitoringRoleArn',
-      'MultiAZ',
-      'NcharCharacterSetName',
-    ]),
-    ...pick(live, ['NetworkType', 'PerformanceInsightsKMSKeyId', 'PerformanceInsightsRetentionPeriod']),
-    ...pick(live, [
-      'PreferredBackupWindow',
-      'PreferredMaintenanceWindow',
-      'PromotionTier',
-      'PubliclyAccessible',
-    ]),
-    ...pick(live, ['StorageEncrypted', 'StorageThroughput', 'StorageType', 'Timezone']),
+    ...pick(live, PLAIN_PROPERTIES),
     AllocatedStorage: live.AllocatedStorage?.toString(),
     AssociatedRoles: unlessEmpty(live.AssociatedRoles?.map((role) => pick(role, ['FeatureName', 'RoleArn']))),
     DBParameterGroupName: live.DBParameterGroups?.[0]?.DBParameterGroupName,
@@ -79,21 +109,7 @@ export function foundOf(live: DBInstance, declared: Partial<Database>): Found {
     broken: isBroken ? `The DB instance ${live.DBInstanceIdentifier} is in the state ${status}.` : undefined,
     properties: propertiesOf(live, declared),
     attributes: {
-      ...pick(live, [
-        'DBInstanceArn',
-        'DBInstanceStatus',
-        'DbiResourceId',
-        'DBSystemId',
-        'InstanceCreateTime',
-      ]),
-      ...pick(live, ['AutomaticRestartTime', 'IsStorageConfigUpgradeAvailable', 'LatestRestorableTime']),
-      ...pick(live, [
-        'ReadReplicaDBClusterIdentifiers',
-        'ReadReplicaDBInstanceIdentifiers',
-        'PercentProgress',
-      ]),
-      ...pick(live, ['ResumeFullAutomationModeTime', 'SecondaryAvailabilityZone', 'StatusInfos']),
-      ...pick(live, ['StorageOperationPercentProgress', 'StorageOperationStatus']),
+      ...pick(live, PLAIN_ATTRIBUTES),
       ...withMembers('CertificateDetails', live.CertificateDetails),
       ...withMembers('Endpoint', Endpoint && { ...Endpoint, Port: Endpoint.Port?.toString() }),
       ...withMembers(

@@ -5,7 +5,7 @@ import { SSM } from '@aws-sdk/client-ssm';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Bookmark } from '../../src/cli/sync/bookmark.ts';
 import { Remote } from '../../src/cli/sync/remote.ts';
-import { modulePackage, releasingTo, store, STORE, storeFragment } from '../registry/support.ts';
+import { modulePackage, releasingTo, store, STORE, storeFragment } from '../features/registry/support.ts';
 import { temporaryFolder } from '../support/folder.ts';
 import { database, nestedStack, parameter, queue, ref, template } from '../support/templates.ts';
 import { shell } from './shell.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { resourcePackage, WIDGET } from '../registry/support.ts';
+import { resourcePackage, WIDGET } from './registry/support.ts';
 import { outcomesOf } from '../support/interleave.ts';
 import { bodyOf } from '../support/simulate.ts';
 import { A, B, FIRST, withSet } from '../support/stack-sets.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { CALLER, parametersOf, simulate } from '../support/simulate.ts';
-import { parameter, ref, template } from '../support/templates.ts';
+import { CALLER, parametersOf, simulate } from '../../support/simulate.ts';
+import { parameter, ref, template } from '../../support/templates.ts';
 
 const ID = `${CALLER.account}::Edit`;
 const MACRO = { Type: 'AWS::CloudFormation::Macro', Properties: { Name: 'Edit', FunctionName: 'editor' } };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { bodyOf, parametersOf, simulate } from '../support/simulate.ts';
-import { parameter, ref, template } from '../support/templates.ts';
+import { bodyOf, parametersOf, simulate } from '../../support/simulate.ts';
+import { parameter, ref, template } from '../../support/templates.ts';
 
 const Transform = 'AWS::LanguageExtensions';
 const ROLE = { Type: 'AWS::IAM::Role', Properties: { AssumeRolePolicyDocument: {} } };

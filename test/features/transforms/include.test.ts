@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { simulate } from '../support/simulate.ts';
-import { parameter, queue, ref, template } from '../support/templates.ts';
+import { simulate } from '../../support/simulate.ts';
+import { parameter, queue, ref, template } from '../../support/templates.ts';
 
 const use = (Location) => ({ Name: 'AWS::Include', Parameters: { Location } });
 const included = (key) => ({ 'Fn::Transform': use(`s3://templates/${key}`) });

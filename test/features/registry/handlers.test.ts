@@ -2,9 +2,9 @@ import { SSM } from '@aws-sdk/client-ssm';
 import { S3 } from '@aws-sdk/client-s3';
 import { CloudControl } from '@aws-sdk/client-cloudcontrol';
 import { expect, test, vi } from 'vitest';
-import { Invocations } from '../../src/features/registry/providers/invocations.ts';
-import { serve } from '../support/server.ts';
-import { getAtt, parameter, template } from '../support/templates.ts';
+import { Invocations } from '../../../src/features/registry/providers/invocations.ts';
+import { serve } from '../../support/server.ts';
+import { getAtt, parameter, template } from '../../support/templates.ts';
 import { registry, resourcePackage, WIDGET, widget, widgetSchema } from './support.ts';
 
 const MODEL = { Id: 'w-1', Arn: 'arn:widget/w-1' };

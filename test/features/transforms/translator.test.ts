@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
-import { serverlessTranslator } from '../../src/providers/serverless/translator.ts';
-import { CALLER } from '../support/simulate.ts';
+import { serverlessTranslator } from '../../../src/providers/serverless/translator.ts';
+import { CALLER } from '../../support/simulate.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'formwork-translator-'));
 afterAll(() => rmSync(folder, { recursive: true }));

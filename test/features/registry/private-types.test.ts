@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { knowingPrivateTypes } from '../../src/cli/server/private-cloud-control.ts';
-import { CALLER } from '../support/simulate.ts';
-import { getAtt, nestedStack, parameter, queue, template } from '../support/templates.ts';
+import { knowingPrivateTypes } from '../../../src/cli/server/private-cloud-control.ts';
+import { CALLER } from '../../support/simulate.ts';
+import { getAtt, nestedStack, parameter, queue, template } from '../../support/templates.ts';
 import { registry, resourcePackage, WIDGET, widget, widgetSchema } from './support.ts';
 
 const KEY = { Type: 'RESOURCE', TypeName: WIDGET };

@@ -1,8 +1,8 @@
 import { S3 } from '@aws-sdk/client-s3';
 import { onTestFinished } from 'vitest';
-import { WRITER } from '../support/server.ts';
-import { simulate } from '../support/simulate.ts';
-import { zip } from '../support/zip.ts';
+import { WRITER } from '../../support/server.ts';
+import { simulate } from '../../support/simulate.ts';
+import { zip } from '../../support/zip.ts';
 
 export const WIDGET = 'Acme::Shop::Widget';
 export const STORE = 'Acme::Data::Store::MODULE';

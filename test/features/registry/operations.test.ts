@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { CALLER } from '../support/simulate.ts';
-import { template } from '../support/templates.ts';
-import { zip } from '../support/zip.ts';
+import { CALLER } from '../../support/simulate.ts';
+import { template } from '../../support/templates.ts';
+import { zip } from '../../support/zip.ts';
 import {
   modulePackage,
   registry,

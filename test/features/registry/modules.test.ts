@@ -1,13 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { loadAgainstStack, loadInputs } from '../../src/cli/plan/input/load.ts';
-import { planOf } from '../../src/cli/plan/library.ts';
-import { rehearse } from '../../src/cli/rehearse/library.ts';
-import { shell } from '../cli/shell.ts';
-import { brief, folderWith, namedAfter, planResources } from '../plan/planning.ts';
-import { withSet } from '../support/stack-sets.ts';
-import { nestedStack, parameter, queue, template } from '../support/templates.ts';
+import { loadAgainstStack, loadInputs } from '../../../src/cli/plan/input/load.ts';
+import { planOf } from '../../../src/cli/plan/library.ts';
+import { rehearse } from '../../../src/cli/rehearse/library.ts';
+import { shell } from '../../cli/shell.ts';
+import { brief, folderWith, namedAfter, planResources } from '../../plan/planning.ts';
+import { withSet } from '../../support/stack-sets.ts';
+import { nestedStack, parameter, queue, template } from '../../support/templates.ts';
 import {
   modulePackage,
   registry,

@@ -5,7 +5,10 @@ const regions = (...names) => names.map((Region) => ({ Region }));
 const lifecycle = (...Rules) => ({ LifecycleConfiguration: { Rules } });
 const expiry = (days, Status = 'Enabled') => ({ Status, ExpirationInDays: days });
 const timeToLive = (Enabled) => ({ TimeToLiveSpecification: { AttributeName: 'ends', Enabled } });
-const recovery = (on) => ({ PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: on } });
+const recovery = (on, RecoveryPeriodInDays) => ({
+  PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: on, RecoveryPeriodInDays },
+});
+const replica = (settings) => ({ Replicas: [{ Region: 'eu-west-1', ...settings }] });
 const magnetic = (days) => ({ RetentionProperties: { MagneticStoreRetentionPeriodInDays: days } });
 
 async function adviceOn(type, before, after) {
@@ -27,6 +30,8 @@ test.each([
   ['ECR::Repository', {}, { LifecyclePolicy: { LifecyclePolicyText: '{}'.padEnd(100) } }, 'images'],
   ['DynamoDB::Table', timeToLive(false), timeToLive(true), 'time to live'],
   ['DynamoDB::Table', recovery(true), recovery(false), 'point-in-time'],
+  ['DynamoDB::Table', recovery(true), recovery(true, 7), 'point-in-time'],
+  ['DynamoDB::GlobalTable', replica(recovery(true)), replica({}), 'point-in-time'],
   [
     'DynamoDB::GlobalTable',
     { Replicas: regions('eu-west-1', 'us-east-1') },

@@ -58,12 +58,37 @@ const itemsExpire: Discard = {
   warning: 'Items whose time to live has already passed are deleted.',
 };
 
-const recoveryEnds: Discard = {
-  when(edit) {
-    const [was, now] = bothAt(edit, 'PointInTimeRecoverySpecification', 'PointInTimeRecoveryEnabled');
-    return all(differ(was, now), isOn(was), not(isOn(now)));
+const RECOVERY_DAYS = 35;
+
+/** How many days back a table, or a replica of one, can be restored. */
+function recoveryDaysOf(table: Setting): Setting {
+  const recovery = memberOf(table, 'PointInTimeRecoverySpecification');
+  if (isOn(memberOf(recovery, 'PointInTimeRecoveryEnabled')) === 'no') return 0;
+  return memberOf(recovery, 'RecoveryPeriodInDays') ?? RECOVERY_DAYS;
+}
+
+function recoveryShrinks(was: Setting, now: Setting): Answer {
+  return falls(recoveryDaysOf(was), recoveryDaysOf(now));
+}
+
+const EARLIER_POINTS = 'Ending or shortening point-in-time recovery gives up the earlier points.';
+
+const replicaRecovery: Discard = {
+  when({ before, after }) {
+    const answers = itemsOf(before.Replicas).flatMap((was) =>
+      itemsOf(after.Replicas).map((now) =>
+        all(not(differ(memberOf(was, 'Region'), memberOf(now, 'Region'))), recoveryShrinks(was, now)),
+      ),
+    );
+    return all(differ(before.Replicas, after.Replicas), any(...answers));
   },
-  warning: 'Turning off point-in-time recovery gives up every earlier point.',
+  warning: EARLIER_POINTS,
+};
+
+const tableRecovery: Discard = {
+  when: (edit) =>
+    all(changes(edit, 'PointInTimeRecoverySpecification'), recoveryShrinks(edit.before, edit.after)),
+  warning: EARLIER_POINTS,
 };
 
 const EXPIRATIONS = [
@@ -105,8 +130,8 @@ const databaseBackups = [shortened(['BackupRetentionPeriod'], 'Automated backups
 
 const DISCARDS = new Map<string, readonly Discard[]>([
   ['AWS::DocDB::DBCluster', databaseBackups],
-  ['AWS::DynamoDB::GlobalTable', [droppedReplica('Replicas', 'table'), itemsExpire]],
-  ['AWS::DynamoDB::Table', [itemsExpire, recoveryEnds]],
+  ['AWS::DynamoDB::GlobalTable', [droppedReplica('Replicas', 'table'), itemsExpire, replicaRecovery]],
+  ['AWS::DynamoDB::Table', [itemsExpire, tableRecovery]],
   ['AWS::ECR::Repository', [imagesExpire]],
   ['AWS::Kinesis::Stream', [shortened(['RetentionPeriodHours'], 'Records', 24)]],
   ['AWS::Logs::LogGroup', [shortened(['RetentionInDays'], 'Events')]],

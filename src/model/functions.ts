@@ -5,6 +5,8 @@ export interface FailedInvocation {
   readonly error: string;
   /** Set where the code is not to blame: it could not be started, or the server stopped under it. */
   readonly cause?: 'not-started' | 'interrupted';
+  /** An outside cloud has no such function, or does not let the server call it. */
+  readonly isOutOfReach?: boolean;
 }
 
 export type Invocation = { readonly result: Json } | FailedInvocation;

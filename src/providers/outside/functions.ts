@@ -32,9 +32,11 @@ function mayHaveRun(error: unknown): boolean {
 /** The cloud runs the code. It may not bear running twice, so only a call that surely did not start it is repeated. */
 export function outsideFunctions(connection: Connection, clock: Clock): Functions {
   const failure = (error: unknown): FailedInvocation => {
-    const { message } = failureOf(error);
+    const { code, message } = failureOf(error);
     if (connection.isClosed) return { error: message, cause: 'interrupted' };
-    return mayHaveRun(error) ? { error: message } : { error: message, cause: 'not-started' };
+    if (mayHaveRun(error)) return { error: message };
+    const isOutOfReach = code === 'NotFound' || code === 'AccessDenied';
+    return { error: message, cause: 'not-started', isOutOfReach };
   };
   return {
     async invoke(place, FunctionName, event) {

@@ -274,9 +274,12 @@ test('an execution role of its own must exist in the target account', async () =
   );
 });
 
-test('an account gate that says no keeps the set out of its account', async () => {
+test.each([
+  ['says no', { result: { Status: 'FAILED' } }],
+  ['is too busy to ask', { error: 'Rate Exceeded', cause: 'not-started' }],
+])('an account gate that %s keeps the set out of its account', async (_, answer) => {
   const functions = {
-    invoke: async ({ account }) => ({ result: { Status: account === A ? 'SUCCEEDED' : 'FAILED' } }),
+    invoke: async ({ account }) => (account === A ? { result: { Status: 'SUCCEEDED' } } : answer),
   };
   const read = (provider) => (address) =>
     address.type === 'AWS::Lambda::Function' ? { status: 'done' } : provider.read(address);

@@ -118,3 +118,12 @@ test.each([
   const failed = await cloud.functions.invoke(HERE, 'handler', {});
   expect([typeof failed.error, failed.cause]).toEqual(['string', cause]);
 });
+
+test.each([
+  ['absent', refusal(404, 'ResourceNotFoundException'), true],
+  ['denied', refusal(403, 'AccessDeniedException'), true],
+  ['throttled', refusal(429, 'TooManyRequestsException'), false],
+])('whether a function is out of reach when it is %s', async (_, reply, isOutOfReach) => {
+  const { cloud } = faked(() => reply);
+  expect(await cloud.functions.invoke(HERE, 'handler', {})).toMatchObject({ isOutOfReach });
+});

@@ -37,7 +37,7 @@ export async function roleProblem(
   return undefined;
 }
 
-/** Asks the account's gate function, if it has one. One that runs and does not say `SUCCEEDED` keeps the set out. */
+/** Anything but `SUCCEEDED` keeps the set out. As on AWS, a gate that is absent or may not be called is skipped. */
 export async function askGate(
   { cloud, functions, store }: Backend,
   place: Place,
@@ -51,8 +51,7 @@ export async function askGate(
     return { status: 'SKIPPED', reason: `${GATE} is run only by a server with --run-functions.` };
   await store.synced();
   const answer = await advance.unlessStopped(functions.invoke(place, GATE, {}));
-  if ('error' in answer)
-    return { status: answer.cause === 'not-started' ? 'SKIPPED' : 'FAILED', reason: answer.error };
+  if ('error' in answer) return { status: answer.isOutOfReach ? 'SKIPPED' : 'FAILED', reason: answer.error };
   if (memberAt(answer.result, 'Status') === 'SUCCEEDED') return { status: 'SUCCEEDED' };
   return { status: 'FAILED', reason: `${GATE} did not answer with the Status SUCCEEDED.` };
 }

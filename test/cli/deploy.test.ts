@@ -1,7 +1,8 @@
 import { SSM } from '@aws-sdk/client-ssm';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { A, group, holding, member } from '../support/stack-sets.ts';
 import { database, getAtt, nestedStack, parameter, queue, ref, template } from '../support/templates.ts';
-import { shell } from './shell.ts';
+import { publishing, shell } from './shell.ts';
 
 vi.setConfig({ testTimeout: 30_000 });
 
@@ -78,6 +79,20 @@ test.each([true, false])(
     expect(await deploy(faster)).toMatchObject({ status: 0 });
   },
 );
+
+test('new tags need a yes where they make a stack set read its URL again, and the same tags do not', async () => {
+  const { deploy, client } = await shell();
+  const TemplateURL = await (await publishing(client))('member', member());
+  const { Set } = holding([group([A])], { TemplateBody: undefined, TemplateURL }).Resources;
+  const noting = (note) => template({ Set, Note: parameter(note) });
+  await deploy(noting('a'), '--tags', 'team=core');
+
+  expect(await deploy(noting('b'), '--tags', 'team=core')).toMatchObject({ status: 0 });
+  expect(await deploy(noting('b'), '--tags', 'team=web')).toMatchObject({
+    status: 2,
+    out: expect.stringContaining('DESTRUCTIVE'),
+  });
+});
 
 test('a new stack may loop over a stored list', async () => {
   const { deploy, url, client } = await shell();

@@ -61,3 +61,13 @@ export async function shell(serverOptions = {}) {
     stack: async (StackName = 'app') => (await client.cloudFormation.describeStacks({ StackName })).Stacks[0],
   };
 }
+
+/** A function that puts a template in the server's S3, and gives its URL. */
+export async function publishing(client) {
+  const s3 = await client.s3();
+  await s3.createBucket({ Bucket: 'published' });
+  return async (Key, body) => {
+    await s3.putObject({ Bucket: 'published', Key, Body: JSON.stringify(body) });
+    return `https://published.s3.amazonaws.com/${Key}`;
+  };
+}

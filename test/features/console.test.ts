@@ -4,6 +4,7 @@ import { transformOffline } from '../../src/features/transforms/offline.ts';
 import { describeCommit } from '../../src/model/held-commit.ts';
 import { policyGuarding } from '../../src/plan/stack-policy.ts';
 import { CALLER, simulate } from '../support/simulate.ts';
+import { A, group, holding, member } from '../support/stack-sets.ts';
 import { database, getAtt, nestedStack, parameter, queue, ref, template } from '../support/templates.ts';
 import { byHand } from './by-hand.ts';
 
@@ -282,6 +283,18 @@ describe('the review of a change set', () => {
     const { plan } = await review(stack, notifying('new'));
 
     expect(plan).toMatchObject({ verdict: 'destructive', unknowns: [{ logicalId: 'Jobs' }] });
+  });
+
+  test.each([
+    [true, 'destructive'],
+    [false, 'safe'],
+  ])('new tags reach a stack set. With a TemplateURL (%s) that is %s', async (isPublished, verdict) => {
+    const { deploy, review, upload } = world();
+    const published = { TemplateBody: undefined, TemplateURL: await upload('member', member()) };
+    const stack = holding([group([A])], isPublished ? published : {});
+    await deploy(stack);
+
+    expect((await review(stack, { Tags: [{ Key: 'team', Value: 'core' }] })).plan.verdict).toBe(verdict);
   });
 
   test('says that an import makes nothing', async () => {

@@ -60,3 +60,9 @@ export async function listImporters(client: Client, ExportName: string): Promise
     throw error;
   }
 }
+
+/** Whether these are all of a stack's tags. */
+export function hasTags(stack: Stack | undefined, tags: ReadonlyMap<string, string>): boolean {
+  const held = stack?.Tags ?? [];
+  return held.length === tags.size && held.every(({ Key = '', Value }) => tags.get(Key) === Value);
+}

@@ -2,7 +2,7 @@ import type { Stack } from '@aws-sdk/client-cloudformation';
 import type { PlanInputs } from '../../plan/offline/inputs.ts';
 import type { Plan } from '../../plan/offline/plan.ts';
 import { connect, type Client } from '../client/connect.ts';
-import { findStack, whereIs } from '../client/stacks.ts';
+import { findStack, hasTags, whereIs } from '../client/stacks.ts';
 import { plain, wantsColour } from '../output/plain.ts';
 import { Terminal, type ConsentOptions, type FormatOptions } from '../output/terminal.ts';
 import { DISK } from '../plan/input/files.ts';
@@ -38,6 +38,8 @@ interface Deployment {
   readonly options: DeployOptions;
   readonly existing?: Stack;
   readonly inputs: PlanInputs;
+  /** Absent where the stack keeps those that it has. */
+  readonly tags?: ReadonlyMap<string, string>;
   readonly plan: Plan;
 }
 
@@ -76,7 +78,7 @@ export async function clearAway(
 }
 
 async function carryOut(deployment: Deployment): Promise<Outcome> {
-  const { client, terminal, options, existing, inputs, plan } = deployment;
+  const { client, terminal, options, existing, inputs, tags, plan } = deployment;
   const state = existing ? stateOf(existing) : { stackName: options.stack };
   const showPlan = (): void =>
     terminal.say(renderText(plan, { colour: wantsColour(terminal.stream), stackName: options.stack }));
@@ -87,11 +89,9 @@ async function carryOut(deployment: Deployment): Promise<Outcome> {
     );
     return { result: 'stopped', ...state };
   }
-  const tags =
-    options.tags && [...parsePairs(options.tags, '--tags')].map(([Key, Value]) => ({ Key, Value }));
   const request = {
     ...(await requestFor(client, inputs.after, inputs.before && existing, options)),
-    Tags: tags,
+    Tags: tags && [...tags].map(([Key, Value]) => ({ Key, Value })),
     IncludeNestedStacks: inputs.before !== undefined,
   };
   const isRolledBack = existing?.StackStatus === 'ROLLBACK_COMPLETE';
@@ -129,10 +129,13 @@ export async function deploy(template: string, options: DeployOptions): Promise<
     existing?.StackStatus === 'ROLLBACK_COMPLETE'
       ? { ...loaded, before: undefined, stackPolicy: undefined }
       : loaded;
-  const plan = await planOf(inputs);
+  const tags = options.tags && parsePairs(options.tags, '--tags');
+  const plan = await planOf({ ...inputs, isRetagged: tags && !hasTags(existing, tags) });
   terminal.say([
     `${inputs.before ? 'Updating' : 'Creating'} ${plain(options.stack)} in ${whereIs(client)}`,
     '',
   ]);
-  return finish(await carryOut({ client, terminal, options, existing, inputs, plan }), options, { plan });
+  return finish(await carryOut({ client, terminal, options, existing, inputs, tags, plan }), options, {
+    plan,
+  });
 }

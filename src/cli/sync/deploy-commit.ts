@@ -3,7 +3,7 @@ import type { CreateChangeSetInput, Stack } from '@aws-sdk/client-cloudformation
 import { describeCommit } from '../../model/held-commit.ts';
 import type { PlanInputs } from '../../plan/offline/inputs.ts';
 import type { Plan } from '../../plan/offline/plan.ts';
-import { findStack } from '../client/stacks.ts';
+import { findStack, hasTags } from '../client/stacks.ts';
 import { requestFor, submit, withdraw } from '../daily/change-set.ts';
 import { checkDeployable, clearAway } from '../daily/deploy.ts';
 import { unplannedLosses } from '../daily/unplanned.ts';
@@ -56,7 +56,7 @@ async function review(
       ? { ...deployed, after, before: undefined, stackPolicy: undefined }
       : { ...deployed, after, before: deployed.before && { ...deployed.before, types } };
   const isNewStack = inputs.before === undefined;
-  const plan = await blamingCommit(() => planOf(inputs));
+  const plan = await blamingCommit(() => planOf({ ...inputs, isRetagged: !hasTags(existing, after.tags) }));
   const request = {
     ...(await blamingCommit(() => requestFor(client, after, isNewStack ? undefined : existing, options))),
     ChangeSetName: `sync-${short(commit)}-${randomBytes(4).toString('hex')}`,

@@ -1,6 +1,7 @@
 import assert from 'node:assert';
 import type { HookResult } from '../../model/hook.ts';
 import type { Stack } from '../../model/stack.ts';
+import { sameTags } from '../../plan/classify.ts';
 import type { PlanInputs, TemplateSource } from '../../plan/offline/inputs.ts';
 import { privateTypesOf } from '../../plan/offline/private-types.ts';
 import type { Backend } from '../backend.ts';
@@ -46,5 +47,6 @@ export async function planInputsFor(
   const revisionOf: RevisionChoice = ({ id, stable, revisionId }) =>
     id === stack.id ? from : (stable?.revisionId ?? revisionId);
   const inputs = await inputsAgainst(backend, stack.place, stack, after, 'compared', revisionOf);
-  return withPinnedValues(backend, inputs, [to]);
+  const isRetagged = !sameTags((await backend.revisions.revision(from)).tags, proposed.tags);
+  return withPinnedValues(backend, { ...inputs, isRetagged }, [to]);
 }

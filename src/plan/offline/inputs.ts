@@ -68,6 +68,8 @@ export interface PlanInputs {
   readonly after: Side;
   /** The text of a valid policy. */
   readonly stackPolicy?: string;
+  /** Whether the update changes the stack's tags, which no template shows. */
+  readonly isRetagged?: boolean;
   readonly stackName?: string;
   readonly account?: string;
   readonly region: string;

@@ -66,7 +66,7 @@ export function unknownsOf(planning: Planning, root: StackState, steps: readonly
     ...missingTypes(root, steps),
     ...steps.flatMap(sealedIn),
     ...steps.flatMap(bundledIn),
-    ...steps.flatMap(stackSetEditsIn),
+    ...allResources(root).flatMap((resource) => stackSetEditsIn(planning, resource)),
     ...readersOfEditedStores(planning, root, steps),
   ];
 }

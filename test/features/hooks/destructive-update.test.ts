@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { enableHook } from '../../support/hooks.ts';
 import { parametersOf, simulate } from '../../support/simulate.ts';
+import { A, group, holding, member } from '../../support/stack-sets.ts';
 import { getAtt, nestedStack, parameter, ref, template } from '../../support/templates.ts';
 
 // The server loads these on first use, which on a busy machine outlasts a simulation's rest.
@@ -266,4 +267,20 @@ test.each([
   await upload('child.json', template({ Note }));
 
   expect((await deploy(template({ Note: parameter('two'), Child }))).StackStatus).toBe(status);
+});
+
+test('new tags, on a stack or a nested one, are stopped where they make a stack set read its URL again', async () => {
+  const Tags = [{ Key: 'team', Value: 'core' }];
+  let Child;
+  const { refusalOf } = await guarded(async ({ upload }) => {
+    const TemplateURL = await upload('member', member());
+    Child = nestedStack(
+      await upload('child', holding([group([A])], { TemplateBody: undefined, TemplateURL })),
+    );
+    return template({ Child });
+  });
+  const tagged = { ...Child, Properties: { ...Child.Properties, Tags } };
+
+  expect(await refusalOf(template({ Child }), { Tags })).toContain('new tags make Child/Set update');
+  expect(await refusalOf(template({ Child: tagged }))).toContain('new tags make Child/Set update');
 });

@@ -116,6 +116,16 @@ test('any edit of a set reads its TemplateURL again, so only more instances are 
   expect((await plan({ before, after: published([A, B], 'One') })).verdict).toBe('safe');
 });
 
+test.each([
+  ['a stored value', { Text: { Type: 'AWS::SSM::Parameter::Value<String>' } }, 'destructive'],
+  ['nothing outside', { Text: { Type: 'String' } }, 'safe'],
+])("the plan for a new description, where the set's template reads %s", async (_, Parameters, verdict) => {
+  const TemplateBody = bodyOf({ ...member(), Parameters });
+  const described = (Description) => ({ body: bodyOf(holding([group([A])], { TemplateBody, Description })) });
+
+  expect((await plan({ before: described('One'), after: described('Two') })).verdict).toBe(verdict);
+});
+
 test('a rehearsal does not call an edit or a removal reversible', async () => {
   expect((await rehearse(changingTo(holding([group([A])])))).verdict).toBe('caution');
   expect((await rehearse(changingTo(member()))).verdict).toBe('irreversible');

@@ -1,5 +1,7 @@
 import type { ChangeSet } from '../../../model/change-set.ts';
+import type { Revision } from '../../../model/revision.ts';
 import type { Stack } from '../../../model/stack.ts';
+import { sameTags } from '../../../plan/classify.ts';
 import type { Plan } from '../../../plan/offline/plan.ts';
 import { reviewedSource, withPinnedValues } from '../../plans/reviewed.ts';
 import { inputsAgainst, parametersOf } from '../../plans/sources.ts';
@@ -24,6 +26,14 @@ function unplannable(problem: string): Plan {
   };
 }
 
+/** A stack whose update failed may have the tags of either revision on its resources. */
+async function retags({ revisions }: ConsoleBackend, stack: Stack, proposed: Revision): Promise<boolean> {
+  for (const id of new Set([stack.revisionId, stack.stable?.revisionId])) {
+    if (id !== undefined && !sameTags((await revisions.revision(id)).tags, proposed.tags)) return true;
+  }
+  return false;
+}
+
 /** What executing a change set would do to the stack as it stands. */
 export async function planChangeSet(
   backend: ConsoleBackend,
@@ -40,11 +50,15 @@ export async function planChangeSet(
     place: stack.place,
     existing: stack,
   };
+  const proposed = await revisions.revision(revisionId);
   const after = {
     source: await reviewedSource(backend, changeSet, target, assumptions),
-    parameters: parametersOf(await revisions.revision(revisionId), 'compared').parameters,
+    parameters: parametersOf(proposed, 'compared').parameters,
   };
-  const inputs = await inputsAgainst(backend, stack.place, stack, after, 'compared');
+  const inputs = {
+    ...(await inputsAgainst(backend, stack.place, stack, after, 'compared')),
+    isRetagged: await retags(backend, stack, proposed),
+  };
   const revisionIds = parts.flatMap((part) =>
     part.changeSet.nested?.isRemoval ? [] : part.changeSet.revisionId,
   );

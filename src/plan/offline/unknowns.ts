@@ -81,8 +81,7 @@ export function assumptionsOf({ inputs, assumptions }: Planning, root: StackStat
   }
   for (const resource of allResources(root).filter(({ previous }) => previous)) {
     const { parameters, template } = resource.stack.scope;
-    const isBehindUrl = isSealed(resource) || resource.child?.source.deployed !== undefined;
-    if (isBehindUrl && !resource.transition)
+    if ((isSealed(resource) && !resource.transition) || resource.child?.source.deployed)
       found.add(`The template behind the URL of ${resource.id} is taken to be unchanged.`);
     const readsStored = resource.sketch.reads.some(({ read }) => {
       if (read.kind === 'outside') return read.request.kind !== 'export';
@@ -92,7 +91,11 @@ export function assumptionsOf({ inputs, assumptions }: Planning, root: StackStat
         parameters.get(read.name) instanceof Unknown
       );
     });
-    if (readsStored)
+    // A name that is made of another resource's value is not among the reads.
+    if (
+      readsStored ||
+      /resolve:ssm:|GetStackOutput/.test(JSON.stringify(resource.definition.properties ?? null))
+    )
       found.add(
         'Values from Parameter Store and other stacks are taken to be unchanged where their names are.',
       );

@@ -10,7 +10,7 @@ import {
   type JsonObject,
   type Path,
 } from '../json.ts';
-import { exportRequest, type OutsideRequest } from '../outside.ts';
+import { exportRequest, outputRequest, type OutsideRequest } from '../outside.ts';
 import { availabilityZonesOf } from '../place.ts';
 import type { Read, ResourceReference, Scope } from '../scope.ts';
 import { isKnown, isList, Unknown, type Value } from '../value.ts';
@@ -213,15 +213,7 @@ const getStackOutput: Intrinsic = (argument, context) => {
   const { StackName, OutputName, Region, RoleArn } = argument as JsonObject;
   const parts = [StackName, OutputName, Region, RoleArn].map((node) => context.operand(node) ?? '');
   if (!parts.every(isScalar)) return new Unknown({ 'Fn::GetStackOutput': parts });
-  const [stackName = '', outputName = '', region, roleArn] = parts.map(String);
-  return context.outside({
-    kind: 'output',
-    key: `output:${JSON.stringify(parts)}`,
-    stackName,
-    outputName,
-    region: region || undefined,
-    roleArn: roleArn || undefined,
-  });
+  return context.outside(outputRequest(parts));
 };
 
 /** The functions that compute values. `Fn::If` and the logical ones are the evaluator's own. */

@@ -73,6 +73,7 @@ async function deployedSource(
   return {
     name: `stack ${stack.name}`,
     text: processed,
+    original: async () => original,
     outside: await outsideAsDeployed(backend, stack, revisionId),
     deployed: {
       stackName: stack.name,
@@ -108,12 +109,11 @@ export interface Proposal extends Pick<TemplateSource, 'name' | 'text' | 'outsid
 /** Its nested stacks and snippets are read from the cloud's S3, as a deployment would read them. */
 export async function sourceInCloud(backend: Backend, proposal: Proposal): Promise<TemplateSource> {
   const { name, text, place, existing } = proposal;
-  const revisionId = existing?.revisionId;
   return {
     name,
     text,
     outside: {
-      ...(revisionId !== undefined && (await outsideNow(backend, { place }, revisionId))),
+      ...(existing?.revisionId !== undefined && (await outsideNow(backend, existing, existing.revisionId))),
       ...proposal.outside,
     },
     async child({ logicalId, url }) {

@@ -36,6 +36,8 @@ export interface TemplateSource {
   readonly name: string;
   readonly text: string;
   readonly deployed?: DeployedStack;
+  /** Of a deployed stack, whose `text` is what its transforms and modules made of this. */
+  original?(): Promise<string>;
   /** Outside values that are known for this side. */
   readonly outside?: OutsideValues;
   /** Undefined for one that is out of reach, such as a URL. A local file that is missing is an error. */

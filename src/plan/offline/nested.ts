@@ -5,6 +5,7 @@ import { isObject, sameValue, Unknown, type Value } from '../../template/value.t
 import type { PseudoValues } from './expand.ts';
 import { DRAWN, gapOf, inDoubt, type Origin, type Reader } from './incarnation.ts';
 import type { DeployedStack, TemplateSource } from './inputs.ts';
+import { argumentsOf, keptSource } from './kept-template.ts';
 import type { Arguments } from './parameters.ts';
 import type { ResourceState } from './resource-state.ts';
 import type { StackState } from './state.ts';
@@ -63,9 +64,10 @@ async function sourceOf(resource: ResourceState): Promise<TemplateSource | undef
     url: urlOf(resource),
     assetPath: typeof assetPath === 'string' ? assetPath : undefined,
   });
-  // A URL that stays the same is taken to hold what was deployed from it.
-  const keepsUrl = sameValue(previous?.properties.TemplateURL, properties.TemplateURL);
-  return found ?? (keepsUrl ? previous?.child?.source : undefined);
+  // A deployed template finds its children by their logical ids, whatever has become of their URLs.
+  if (!previous || (found && !found.deployed)) return found;
+  const keepsUrl = sameValue(previous.properties.TemplateURL, properties.TemplateURL);
+  return keepsUrl ? keptSource(resource) : undefined;
 }
 
 /** How a nested stack is to be evaluated. Undefined where its template, or what it is passed, is out of reach. */
@@ -80,7 +82,7 @@ export async function childCall(
   checkDepth(resource, source);
   return {
     source,
-    given: new Map(Object.entries(passed)),
+    given: await argumentsOf(resource, previous?.child?.source ?? source),
     isNested: true,
     isProposed,
     previous: previous?.child,

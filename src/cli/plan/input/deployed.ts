@@ -54,6 +54,13 @@ async function deployedSource(client: Client, stack: Stack): Promise<TemplateSou
   return {
     name: `stack ${stackName}`,
     text: TemplateBody,
+    async original() {
+      const template = await client.cloudFormation.getTemplate({
+        StackName: stackId,
+        TemplateStage: 'Original',
+      });
+      return template.TemplateBody ?? TemplateBody;
+    },
     deployed: {
       stackName,
       stackId,

@@ -43,11 +43,13 @@ function listedLosses(changes: readonly ResourceChange[], plan: Plan, countsDoub
 
 /**
  * A plan that is made here takes stored values and published templates to be unchanged, and a change set reads them
- * anew. `Conditional` is often a false alarm, so it counts only where no server can plan the change set itself.
+ * anew. `Conditional` is often a false alarm, so it counts only where the plan did assume something, and no server
+ * can plan the change set itself.
  */
 export async function unplannedLosses(client: Client, submitted: Submitted, plan: Plan): Promise<string[]> {
   const dangers = await dangersOnServer(client, submitted.id);
-  const listed = listedLosses(submitted.changes, plan, dangers === undefined);
+  const countsDoubts = dangers === undefined && plan.assumptions.length > 0;
+  const listed = listedLosses(submitted.changes, plan, countsDoubts);
   const planned = [...plan.changes, ...plan.unknowns].filter(({ risk }) => risk === 'destructive');
   const known = new Set([
     ...planned.map(({ logicalId }) => logicalId ?? ''),

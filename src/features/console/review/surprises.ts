@@ -3,6 +3,13 @@ import { STACK_TYPE } from '../../../model/stack.ts';
 import type { PlanChange } from '../../../plan/offline/plan.ts';
 import type { Part } from './recorded.ts';
 
+/** Whether it is listed because a resource changes: one that it reads, or one whose value its stack is passed. */
+function isEcho({ ChangeSource = 'DirectModification', Evaluation }: ResourceChangeDetail): boolean {
+  return (
+    ChangeSource.startsWith('Resource') || (ChangeSource === 'ParameterReference' && Evaluation === 'Dynamic')
+  );
+}
+
 /**
  * The details of a change that the plan does not account for. AWS lists whatever reads a resource that changes,
  * and of those the planner knows better, unless it `isBlind` to what becomes of that resource.
@@ -12,7 +19,7 @@ export function surprisesIn(
   planned: PlanChange | undefined,
   isBlind: boolean,
 ): ResourceChangeDetail[] {
-  const echoes = Details.filter(({ ChangeSource }) => ChangeSource?.startsWith('Resource'));
+  const echoes = Details.filter(isEcho);
   return Details.filter(({ Target = {}, ChangeSource }) => {
     const { Attribute, Name = '', Drift } = Target;
     if (Drift || ChangeSource === 'Automatic' || ChangeSource === 'NoModification') return false;

@@ -20,6 +20,18 @@ function knownOutside({ before, exports = new Map<string, string>() }: PlanInput
   return [...exports, ...stored];
 }
 
+/** The update reads the stack's stored parameters again, and they may hold something else by now. */
+async function storedNow({ before, storedParameter }: PlanInputs): Promise<[string, string][]> {
+  const deployed = before?.source.deployed;
+  const found: [string, string][] = [];
+  for (const key of deployed?.resolved.keys() ?? []) {
+    const name = deployed?.parameters.get(key) ?? key;
+    const value = await storedParameter?.(name);
+    if (value !== undefined) found.push([name, value]);
+  }
+  return found;
+}
+
 export async function rehearsalOf(inputs: PlanInputs, { outside, everyStep }: Manner): Promise<Rehearsal> {
   const { before, after, stackPolicy, region, stackName = 'rehearsal', account = '123456789012' } = inputs;
   if (!before)
@@ -33,6 +45,7 @@ export async function rehearsalOf(inputs: PlanInputs, { outside, everyStep }: Ma
     caller,
     everyStep,
     outside: new Map([...knownOutside(inputs), ...outside]),
+    outsideAtUpdate: new Map([...(await storedNow(inputs)), ...outside]),
   };
   const catalog: Catalog = (type) =>
     awsCatalog(type) ?? after.types?.catalog(type) ?? before.types?.catalog(type);

@@ -118,6 +118,7 @@ export async function rehearseUpdate(
   try {
     await runtime.stop();
     const StackName = await setUp(stage, requests, standIns, script);
+    standIns.learn(script.outsideAtUpdate ?? []);
     const alarm = { Type: 'AWS::CloudWatch::Alarm', Arn: arnIn(caller, 'cloudwatch', 'alarm:rehearsal') };
     const settings = {
       StackName,

@@ -20,6 +20,8 @@ export interface Script {
   readonly stackPolicy?: string;
   /** Real values for imports and stored parameters, by name. */
   readonly outside: ReadonlyMap<string, string>;
+  /** Those that have another value by the time of the update. */
+  readonly outsideAtUpdate?: ReadonlyMap<string, string>;
   readonly everyStep: boolean;
 }
 

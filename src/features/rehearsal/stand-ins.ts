@@ -58,11 +58,16 @@ export class StandIns {
   constructor(
     private readonly place: Place,
     /** The real values that the user has given, by name. */
-    private readonly known: ReadonlyMap<string, string>,
+    private known: ReadonlyMap<string, string>,
   ) {}
 
   get all(): StandIn[] {
     return [...this.used.keys()].toSorted().flatMap((key) => this.used.get(key) ?? []);
+  }
+
+  /** Real values that take the place of those known so far. */
+  learn(values: Iterable<readonly [string, string]>): void {
+    this.known = new Map([...this.known, ...values]);
   }
 
   note(kind: StandIn['kind'], name: string): void {

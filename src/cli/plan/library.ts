@@ -28,8 +28,9 @@ function pairsOf(values: Readonly<Record<string, string>> = {}): string[] {
   return Object.entries(values).map(([key, value]) => `${key}=${value}`);
 }
 
-export function inputsOf(options: PlanOptions): Promise<PlanInputs> {
+export async function inputsOf(options: PlanOptions): Promise<PlanInputs> {
   const { before, after, parametersFile, stackPolicy, stackName, account, region } = options;
+  if (!before || !after) throw new Error('Give both `before` and `after`, each as a path or as { body }.');
   const [parameters, beforeParameters] = [pairsOf(options.parameters), pairsOf(options.beforeParameters)];
   return loadInputs([before, after], {
     parameters,

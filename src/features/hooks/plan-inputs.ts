@@ -2,7 +2,7 @@ import assert from 'node:assert';
 import type { HookResult } from '../../model/hook.ts';
 import type { Stack } from '../../model/stack.ts';
 import { sameTags } from '../../plan/classify.ts';
-import type { PlanInputs, TemplateSource } from '../../plan/offline/inputs.ts';
+import type { PlanInputs, Side, TemplateSource } from '../../plan/offline/inputs.ts';
 import { privateTypesOf } from '../../plan/offline/private-types.ts';
 import type { Backend } from '../backend.ts';
 import { reviewedSource, withPinnedValues } from '../plans/reviewed.ts';
@@ -28,6 +28,13 @@ async function proposedSource(
   return reviewedSource(backend, changeSet, { ...proposal, outside: pinned, original, processed }, new Set());
 }
 
+/** The hook plans from each revision that the stack may hold parts of, so what one of them lacks is no surprise. */
+function asIfAtRest(side: Side): Side {
+  const { source } = side;
+  const deployed = source.deployed && { ...source.deployed, status: 'UPDATE_COMPLETE' };
+  return { ...side, source: { ...source, deployed } };
+}
+
 /** The two sides of the update that a hook is asked about, with its nested stacks. */
 export async function planInputsFor(
   backend: Backend,
@@ -48,5 +55,9 @@ export async function planInputsFor(
     id === stack.id ? from : (stable?.revisionId ?? revisionId);
   const inputs = await inputsAgainst(backend, stack.place, stack, after, 'compared', revisionOf);
   const isRetagged = !sameTags((await backend.revisions.revision(from)).tags, proposed.tags);
-  return withPinnedValues(backend, { ...inputs, isRetagged }, [to]);
+  return withPinnedValues(
+    backend,
+    { ...inputs, before: inputs.before && asIfAtRest(inputs.before), isRetagged },
+    [to],
+  );
 }

@@ -44,6 +44,22 @@ test('an import makes a new stack without touching the resource, which keeps its
   });
 });
 
+test('an edit in place does not rename what was imported under the wrong name', async () => {
+  const world = simulate();
+  const QueueUrl = await byHand(world).create('AWS::SQS::Queue', { QueueName: 'jobs' });
+  const asked = {
+    ResourceType: 'AWS::SQS::Queue',
+    LogicalResourceId: 'Jobs',
+    ResourceIdentifier: { QueueUrl },
+  };
+  const delayed = (DelaySeconds) => template({ Jobs: queue({ QueueName: 'other', DelaySeconds }, RETAIN) });
+  await world.execute(await world.changeSet(delayed(0), importing(asked)));
+
+  await world.deploy(delayed(5));
+
+  expect(await world.inventory()).toMatchObject({ [QueueUrl]: { QueueName: 'jobs', DelaySeconds: 5 } });
+});
+
 test.each([
   ['must have DeletionPolicy', template({ Note, Found: parameter('by hand', '/found') }), [wanted()]],
   ['modified resources [Note]', template({ Note: parameter('edited', '/note'), Found }), [wanted()]],

@@ -67,10 +67,17 @@ function withUnseen(facts: TypeFacts, live: JsonObject, { properties, previous }
   return result;
 }
 
-/** A create-only property stays as it was made, whatever has since become of the secret that it came from. */
-function fixedSecrets(facts: TypeFacts, live: JsonObject, { reread }: UpdateRequest): JsonObject | undefined {
+/**
+ * A create-only property stays as it was made, whatever has since become of the secret that it came from. So does a
+ * name that the template has had wrong since an import.
+ */
+function fixedValues(facts: TypeFacts, live: JsonObject, request: UpdateRequest): JsonObject {
+  const { reread = [], previous, properties } = request;
+  const name = facts.naming?.property;
+  const keptName =
+    name !== undefined && name in properties && sameValue(previous[name], properties[name]) ? [name] : [];
   const isFixed = (name: string): boolean => facts.replacing.some((path) => path.join('.') === name);
-  return reread && pick(live, reread.filter(isFixed));
+  return pick(live, [...reread, ...keptName].filter(isFixed));
 }
 
 /**
@@ -88,7 +95,7 @@ export function propertiesToUpdate(facts: TypeFacts, resource: Resource, request
     ...(facts.tagging ? [facts.tagging.property] : []),
   ]);
   const tagged = mergeTags(declared, facts.tagging, { owner, live, previous, stackTagKeys });
-  const after = { ...undeclared, ...name, ...tagged, ...fixedSecrets(facts, live, request) };
+  const after = { ...undeclared, ...name, ...tagged, ...fixedValues(facts, live, request) };
   const edit = { before: live, after, updatePolicy, region: place.region };
   if (request.rollingBack) {
     const { properties, refusals } = facts.undo(edit);

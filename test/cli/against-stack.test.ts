@@ -9,6 +9,7 @@ import { getAtt, nestedStack, parameter, queue, ref, template } from '../support
 import { publishing, shell } from './shell.ts';
 
 const TEXT = { Type: 'String' };
+const STORED_NAME = { Name: { Type: 'AWS::SSM::Parameter::Value<String>', Default: '/name' } };
 const Transform = 'AWS::LanguageExtensions';
 
 async function world() {
@@ -57,6 +58,56 @@ test("a published template's module is planned in its present version", async ()
 
   expect(await session.attempt(app)).toMatchObject(withdrawn('Child/DataQueue', 'replace'));
 });
+
+test("a published template's transform is run again with what its stored parameter holds now", async () => {
+  const { attempt, publish, put } = await world();
+  const child = template({ Jobs: queue({ QueueName: ref('Name') }) }, { Transform, Parameters: STORED_NAME });
+  const app = template({ Child: nestedStack(await publish('child', child)) });
+  await put('/name', 'first');
+  await attempt(app);
+  expect(await attempt(app)).toMatchObject({ verdict: 'no-changes' });
+
+  await put('/name', 'second');
+
+  expect(await attempt(app)).toMatchObject(withdrawn('Child/Jobs', 'replace'));
+});
+
+test('a nested stack that was given another value by itself is planned from that value', async () => {
+  const { attempt, publish, client, formwork } = await world();
+  const child = template({ Jobs: queue({ QueueName: ref('Name') }) }, { Parameters: { Name: TEXT } });
+  const Child = nestedStack(await publish('child', child), { Name: 'first' });
+  await attempt(template({ Child }));
+  const { Stacks } = await client.cloudFormation.describeStacks({});
+  const { StackName } = Stacks.find(({ ParentId }) => ParentId);
+  const Parameters = [{ ParameterKey: 'Name', ParameterValue: 'second' }];
+  await client.cloudFormation.updateStack({ StackName, UsePreviousTemplate: true, Parameters });
+  await formwork('events', StackName, '--follow');
+
+  expect(await attempt(template({ Child, Note: parameter('a') }))).toMatchObject(
+    withdrawn('Child/Jobs', 'replace'),
+  );
+});
+
+test.each([
+  ['a parameter', ref('Name'), { Parameters: STORED_NAME }],
+  ['a dynamic reference', '{{resolve:ssm:/name}}', {}],
+])(
+  "the update's own edit of a stored value is followed into a nested stack, through %s",
+  async (_, value, sections) => {
+    const { attempt, publish } = await world();
+    const resources = { Relay: parameter(value), Jobs: queue({ QueueName: getAtt('Relay.Value') }) };
+    const Child = {
+      ...nestedStack(await publish('child', template(resources, sections))),
+      DependsOn: 'Name',
+    };
+    const storing = (name, note) =>
+      template({ Name: parameter(name, '/name'), Child, Note: parameter(note) });
+    await attempt(storing('first', 'a'));
+
+    expect(await attempt(storing('first', 'b'))).toMatchObject({ status: 0, verdict: 'safe' });
+    expect(await attempt(storing('second', 'b'))).toMatchObject(withdrawn('Child/Jobs', 'replace'));
+  },
+);
 
 test('a new URL inside a published template is not taken to hold what the old one did', async () => {
   const { attempt, publish } = await world();
@@ -142,8 +193,7 @@ test('a server with access keys plans the change set of a deployment', async () 
 
 test('a rehearsal updates the stack with what its stored parameter holds now', async () => {
   const { attempt, put, inputsFor } = await world();
-  const Parameters = { Name: { Type: 'AWS::SSM::Parameter::Value<String>', Default: '/name' } };
-  const app = template({ Jobs: queue({ QueueName: ref('Name') }) }, { Parameters });
+  const app = template({ Jobs: queue({ QueueName: ref('Name') }) }, { Parameters: STORED_NAME });
   const verdict = async () =>
     (await rehearsalOf(await inputsFor(app), { outside: new Map(), everyStep: false })).verdict;
   await put('/name', 'first');

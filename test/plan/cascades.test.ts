@@ -369,9 +369,9 @@ describe('a child that names its bucket by a parameter', () => {
       }),
     });
 
-    const { verdict, unknowns } = await planFolders(files('old'), files('new'));
+    const { verdict, changes } = await planFolders(files('old'), files('new'));
 
-    expect([verdict, unknowns[0].logicalId]).toEqual(['destructive', 'Child/Data']);
+    expect([verdict, changes[0].logicalId]).toEqual(['destructive', 'Child/Data']);
   });
 });
 

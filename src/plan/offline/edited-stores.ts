@@ -25,6 +25,12 @@ function getsNewValue({ definition, properties, previous }: ResourceState): bool
   return values.some((name) => previous && !sameValue(properties[name], previous.properties[name]));
 }
 
+/** Call it in the order of execution, so that what is read later in the update sees the edit. */
+export function noteEditedParameter({ editedParameters }: Planning, resource: ResourceState): void {
+  if (resource.definition.type !== PARAMETER || !resource.transition || !getsNewValue(resource)) return;
+  editedParameters.set(fingerprint(resource.presence.read()), resource.properties.Value ?? '');
+}
+
 function isMadeFrom(value: Value | undefined, source: Gap | undefined): boolean {
   let isFound = false;
   fingerprint(value, (gap) => {

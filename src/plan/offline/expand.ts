@@ -48,7 +48,8 @@ function blueprintOf(
   const scope = scopeOf(template, contextOf(planning), values);
   if (call.isProposed) checkRules(scope, new Map());
   const { previous } = call;
-  const readsTheSame = sameValue(call.source.outside, previous?.source.outside);
+  const readsTheSame =
+    planning.editedParameters.size === 0 && sameValue(call.source.outside, previous?.source.outside);
   if (!previous || !readsTheSame || !isSameScope(scope, previous.scope)) return drawBlueprint(scope, {});
   return drawBlueprint(scope, {}, (definition) => {
     const sketch = previous.resources.get(definition.logicalId)?.sketch;

@@ -5,6 +5,7 @@ import { declaredTransforms, LANGUAGE_EXTENSIONS, SERVERLESS } from '../../templ
 import { isKnown, isObject, sameValue, type Value, type ValueObject } from '../../template/value.ts';
 import type { TemplateSource } from './inputs.ts';
 import type { ResourceState } from './resource-state.ts';
+import { readsOf, writtenAt } from './written.ts';
 
 // A deployed stack gives the template that its transforms and modules made. These rules allow for that in a nested one.
 
@@ -30,6 +31,23 @@ export async function argumentsOf(
 }
 
 /**
+ * What a deployed nested stack has, which is not what its parent passes if it was updated by itself. A value that
+ * comes from another resource is left as it is worked out, since both sides must work it out alike.
+ */
+export function withOwnValues(
+  given: ReadonlyMap<string, Value>,
+  { stack, definition }: ResourceState,
+  { deployed }: TemplateSource,
+): Map<string, Value> {
+  const isComparable = (name: string): boolean => {
+    const reads = readsOf(stack, writtenAt(definition.properties, ['Parameters', name]));
+    return isKnown(given.get(name) ?? '') && reads.every(({ kind }) => kind === 'parameter');
+  };
+  const held = [...(deployed?.parameters ?? [])].filter(([name]) => isComparable(name));
+  return new Map([...given, ...held]);
+}
+
+/**
  * A URL that stays the same is taken to hold what was deployed from it. What was made of that is made again where it
  * may come out differently: modules may have new versions, and transforms read the parameters. Undefined where the
  * outcome is out of reach.
@@ -41,8 +59,11 @@ export async function keptSource(resource: ResourceState): Promise<TemplateSourc
   const document = parseDocument(text, 'expand');
   const transforms = declaredTransforms(document, text);
   const isGivenOthers = !sameValue(passedBy(resource), passedBy(resource.previous));
+  const inlinesStoredValues =
+    sameValue(transforms, [LANGUAGE_EXTENSIONS]) && text.includes('AWS::SSM::Parameter::Value');
   // SAM's translator leaves references to parameters in what it makes.
   const mayDiffer =
+    inlinesStoredValues ||
     (isGivenOthers && transforms.some((name) => name !== SERVERLESS)) ||
     (transforms.length === 0 && modulesIn(document).length > 0);
   if (!mayDiffer) return source;

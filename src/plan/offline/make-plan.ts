@@ -37,6 +37,7 @@ export async function withPlanning<T>(
     account,
     assumptions: new Set(),
     secrets: new Set(),
+    editedParameters: new Map(),
     resourceCount: 0,
   };
   try {

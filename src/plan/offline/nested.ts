@@ -5,7 +5,7 @@ import { isObject, sameValue, Unknown, type Value } from '../../template/value.t
 import type { PseudoValues } from './expand.ts';
 import { DRAWN, gapOf, inDoubt, type Origin, type Reader } from './incarnation.ts';
 import type { DeployedStack, TemplateSource } from './inputs.ts';
-import { argumentsOf, keptSource } from './kept-template.ts';
+import { argumentsOf, keptSource, withOwnValues } from './kept-template.ts';
 import type { Arguments } from './parameters.ts';
 import type { ResourceState } from './resource-state.ts';
 import type { StackState } from './state.ts';
@@ -80,9 +80,10 @@ export async function childCall(
   const source = await sourceOf(resource);
   if (!source || !isObject(passed) || (previous && !previous.child)) return undefined;
   checkDepth(resource, source);
+  const given = await argumentsOf(resource, previous?.child?.source ?? source);
   return {
     source,
-    given: await argumentsOf(resource, previous?.child?.source ?? source),
+    given: isProposed ? given : withOwnValues(given, resource, source),
     isNested: true,
     isProposed,
     previous: previous?.child,

@@ -67,7 +67,23 @@ export function storedGap({ gaps }: Planning, name: Value): Symbolic {
   return gaps.value(`stored ${fingerprint(name)}`, { isFilled: true });
 }
 
-async function storedValue(planning: Planning, key: string, name: Value, call: Arguments): Promise<Value> {
+/** For a stored parameter that the update has edited by now. Whether the old value or the new one is read depends on timing. */
+export function editedGap({ gaps, editedParameters }: Planning, name: Value): Symbolic | undefined {
+  const key = fingerprint(name);
+  return editedParameters.has(key) ? gaps.value(`edited ${key}`, { isFilled: true }) : undefined;
+}
+
+async function storedValue(
+  planning: Planning,
+  { name: key, type }: ParameterDefinition,
+  name: Value,
+  call: Arguments,
+): Promise<Value> {
+  // A loop cannot run over a gap.
+  const edited = isListType(type)
+    ? planning.editedParameters.get(fingerprint(name))
+    : editedGap(planning, name);
+  if (edited !== undefined) return edited;
   const { deployed } = call.source;
   // A known value beside an unknown one would look like a change.
   const isComparable = !call.previous || call.previous.source.deployed?.resolved.has(key);
@@ -94,7 +110,7 @@ export async function bind(
     const alone = new Map([[key, definition]]);
     const argument = argumentFor(planning, definition, call);
     if (isScalar(argument)) bindParameters(alone, [{ key, value: String(argument) }], [], time);
-    const value = isStoredType(type) ? await storedValue(planning, key, argument, call) : argument;
+    const value = isStoredType(type) ? await storedValue(planning, definition, argument, call) : argument;
     if (isScalar(value)) {
       if (noEcho) planning.secrets.add(String(value));
       values.set(key, parameterValues(alone, [{ key, value: String(value), noEcho }]).get(key) ?? '');

@@ -8,11 +8,12 @@ import { own } from '../../template/json.ts';
 import type { OutsideRequest } from '../../template/outside.ts';
 import { unknownResource, type Surroundings } from '../../template/scope.ts';
 import type { Value } from '../../template/value.ts';
+import { noteEditedParameter } from './edited-stores.ts';
 import { expand, type PseudoValues } from './expand.ts';
 import type { Origin } from './incarnation.ts';
 import { explained } from './inputs.ts';
 import { childCall, childReader, pseudoValuesOf } from './nested.ts';
-import { storedGap, type Arguments } from './parameters.ts';
+import { editedGap, storedGap, type Arguments } from './parameters.ts';
 import { existenceOf, isTainted, ResourceState } from './resource-state.ts';
 import type { Planning, StackState, Transition } from './state.ts';
 import { presenceOf, transitionOf } from './transition.ts';
@@ -25,6 +26,18 @@ function outsideValue(planning: Planning, request: OutsideRequest): Value {
   if (request.kind === 'parameter' && request.version === undefined) return storedGap(planning, request.name);
   const known = request.kind === 'export' ? planning.inputs.exports?.get(request.name) : undefined;
   return known ?? planning.gaps.value(request.key, { isFilled: true });
+}
+
+/** A root stack reads the values that it can name before it changes anything. All others are read along the way. */
+function editedValue(
+  planning: Planning,
+  call: Arguments,
+  blueprint: Blueprint,
+  request: OutsideRequest,
+): Value | undefined {
+  if (!call.isProposed || request.kind !== 'parameter' || request.version !== undefined) return undefined;
+  const isReadFirst = !call.isNested && blueprint.outside.some(({ key }) => key === request.key);
+  return isReadFirst ? undefined : editedGap(planning, request.name);
 }
 
 function checkType({ definition: { logicalId, type } }: Sketch, { previous, unexpanded }: StackState): void {
@@ -92,6 +105,7 @@ async function settleResources(
       resource.transition = transitionOf(resource.previous, resource, inputs.region);
     if (sketch.definition.type === STACK_TYPE) await settleChild(planning, resource, origin, isProposed);
     else resource.presence = presenceOf(resource, origin);
+    noteEditedParameter(planning, resource);
     stack.resources.set(logicalId, resource);
   }
   const evaluation = new Evaluation(stack.scope, stack.surroundings, { budget: stack.budget });
@@ -141,7 +155,10 @@ export async function settle(
     const surroundings: Surroundings = {
       resource: (reference) =>
         resources.get(reference.logicalId)?.presence.read(reference.attribute) ?? unknownResource(reference),
-      outside: (request) => own(call.source.outside ?? {}, request.key) ?? outsideValue(planning, request),
+      outside: (request) =>
+        editedValue(planning, call, blueprint, request) ??
+        own(call.source.outside ?? {}, request.key) ??
+        outsideValue(planning, request),
     };
     const stack: StackState = {
       source: call.source,

@@ -18,6 +18,8 @@ export interface Planning {
   readonly assumptions: Set<string>;
   /** The values of `NoEcho` parameters. */
   readonly secrets: Set<string>;
+  /** The new values of the SSM parameters that the update has edited so far, by the fingerprint of their names. */
+  readonly editedParameters: Map<string, Value>;
   /** How many resources have been evaluated, which bounds a template that nests another many times over. */
   resourceCount: number;
 }

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const env = {
@@ -7,6 +8,8 @@ const env = {
 
 export default defineConfig({
   test: {
+    // The default leaves one core free, which on two cores doubles the time.
+    maxWorkers: availableParallelism(),
     projects: [
       {
         test: {

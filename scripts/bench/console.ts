@@ -21,9 +21,8 @@ const SMALL: Estate = { stacks: 20, resources: 5 };
 /** In milliseconds. */
 interface Cost {
   readonly elapsed: number;
-  /** Processor times, which other work on the machine inflates far less. The page's is of its main thread. */
+  /** The processor time of the page's main thread, which other work on the machine inflates far less. */
   readonly page: number;
-  readonly server: number;
 }
 
 type Step = readonly [what: string, act: () => Promise<unknown>, selectorOfResult: string];
@@ -78,13 +77,12 @@ async function costsOfVisit(
   // The page's count starts again when a document is loaded, which only the first step does.
   let pageBefore = 0;
   for (const [what, act, selector] of visit(page, server, estate, round)) {
-    const serverBefore = server.cpuMs();
     const elapsed = await timed(async () => {
       await act();
       await painted(page, selector);
     });
     const pageAfter = await busyMs(session);
-    costs.set(what, { elapsed, page: pageAfter - pageBefore, server: server.cpuMs() - serverBefore });
+    costs.set(what, { elapsed, page: pageAfter - pageBefore });
     pageBefore = pageAfter;
   }
   await page.close();
@@ -122,7 +120,7 @@ export async function benchConsole(): Promise<void> {
   const browser = await launchChromium();
   try {
     const [large, small] = [await visitsTo(browser, LARGE), await visitsTo(browser, SMALL)];
-    for (const figure of ['elapsed', 'page', 'server'] as const) {
+    for (const figure of ['elapsed', 'page'] as const) {
       const typical = (visits: readonly Map<string, Cost>[], what: string): number =>
         median(visits.map((costs) => costs.get(what)?.[figure] ?? Number.NaN));
       const ratios = [...(large[0]?.keys() ?? [])].map((what): Ratio => ({

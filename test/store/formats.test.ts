@@ -7,6 +7,7 @@ import { FORMAT_VERSION } from '../../src/store/migrations.ts';
 import { openLog, openMemoryLog, STORE_FILE } from '../../src/store/open.ts';
 import { temporaryFolder } from '../support/folder.ts';
 import { CALLER, simulate } from '../support/simulate.ts';
+import { ACCOUNTS, shop } from './estate-fixture.ts';
 
 const FORMATS = Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1);
 
@@ -57,4 +58,29 @@ describe.each(FORMATS)('a store of format %i', (format) => {
       'templates',
     ]);
   });
+});
+
+test.each(FORMATS.slice(1))('an estate of format %i is carried on', async (format) => {
+  const world = simulate({ seed: 2, pace: 100, log: openFixture(`${format}-estate`) });
+  onTestFinished(() => world.close());
+  const { api } = world;
+  const set = { StackSetName: 'baseline' };
+  expect((await api.ListStackSetOperations(set)).Summaries).toMatchObject([{ Status: 'RUNNING' }]);
+
+  await world.restart();
+  await world.advance(60_000);
+
+  expect((await api.ListStackInstances(set)).Summaries).toMatchObject(
+    ACCOUNTS.map((Account) => ({ Account, Status: 'CURRENT' })),
+  );
+  const statusAfter = async (next) => (await world.deploy(next, { StackName: 'shop' })).StackStatus;
+  expect(await statusAfter(shop('orders', 3))).toBe('UPDATE_COMPLETE');
+  expect(await statusAfter(shop('replaced', 3))).toBe('UPDATE_ROLLBACK_COMPLETE');
+  const [{ StackRefactorId }] = (await api.ListStackRefactors({})).StackRefactorSummaries;
+  await api.ExecuteStackRefactor({ StackRefactorId });
+  await world.settle();
+  expect(await world.physicalIds('renamed')).toEqual({ New: expect.stringMatching(/\/jobs$/) });
+  expect((await api.ListResourceScans({})).ResourceScanSummaries).toMatchObject([{ Status: 'COMPLETE' }]);
+  const { TemplateBody } = await api.GetGeneratedTemplate({ GeneratedTemplateName: 'found' });
+  expect(TemplateBody).toContain('/by-hand');
 });

@@ -315,6 +315,19 @@ describe('formwork migrate', () => {
     },
   );
 
+  test('copies an estate whole', async () => {
+    const [dataDir, database] = [fixture(`${FORMAT_VERSION}-estate`), await postgres.newDatabase()];
+
+    await migrateStore({ dataDir, database });
+
+    const source = new SqliteStorage(openLog(dataDir));
+    const copy = await PostgresStorage.open(database, { isShared: false });
+    onTestFinished(() => Promise.all([source.close(), copy.close()]));
+    const contents = await contentsOf(source);
+    expect(contents.setTasks).not.toEqual([]);
+    expect(await contentsOf(copy)).toEqual(contents);
+  });
+
   test('knows every table that holds anything', () => {
     const log = openLog(fixture(FORMAT_VERSION));
     onTestFinished(() => log.close());

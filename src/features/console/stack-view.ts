@@ -7,13 +7,13 @@ import { MASK } from '../../template/evaluation.ts';
 import type { JsonObject } from '../../template/json.ts';
 import type { Backend } from '../backend.ts';
 import { driftResultsOf } from '../drift/results.ts';
+import { importersOf } from '../plans/sources.ts';
 import { unwrapped, type Failure } from '../stacks/failures.ts';
 import { requireStack } from '../stacks/find.ts';
 import { lastOperationOf } from '../stacks/operations.ts';
 import { skippableIn } from '../stacks/recovery.ts';
 import { requireText } from './input.ts';
 import { eventsOf, failuresOf } from './operation-events.ts';
-import { importersOf } from '../plans/sources.ts';
 import { rowOf, type StackRow } from './stack-list.ts';
 
 export interface ResourceRow {

@@ -1,7 +1,7 @@
 import type { Answer } from '../../catalog/facts.ts';
 import { all } from '../../catalog/rules.ts';
 import { isScalar, own } from '../../template/json.ts';
-import type { Value } from '../../template/value.ts';
+import type { Value, ValueObject } from '../../template/value.ts';
 import { grouped } from '../grouped.ts';
 import { shareName } from '../replacement.ts';
 import { fingerprint } from './gaps.ts';
@@ -24,10 +24,23 @@ function uniqueName(resource: ResourceState): Value | undefined {
   return isNamed ? own(resource.properties, naming.property) : undefined;
 }
 
-function nameKey(resource: ResourceState): string {
-  const name = uniqueName(resource);
+function keyOf({ definition }: ResourceState, name: Value | undefined): string {
   if (name === undefined) return '';
-  return `${resource.definition.type} ${isScalar(name) ? String(name).toLowerCase() : fingerprint(name)}`;
+  return `${definition.type} ${isScalar(name) ? String(name).toLowerCase() : fingerprint(name)}`;
+}
+
+function nameKey(resource: ResourceState): string {
+  return keyOf(resource, uniqueName(resource));
+}
+
+/** A deployed resource holds its name whether or not the template gives it. */
+function heldKey(resource: ResourceState): string {
+  return keyOf(resource, resource.presence.incarnation?.undeclaredName ?? uniqueName(resource));
+}
+
+function withHeldName({ facts, presence, properties }: ResourceState): ValueObject {
+  const name = presence.incarnation?.undeclaredName;
+  return name === undefined || !facts?.naming ? properties : { ...properties, [facts.naming.property]: name };
 }
 
 /** A name built on an id that is yet to be drawn cannot be one that is in use already. */
@@ -38,7 +51,7 @@ function isBrandNew(name: Value | undefined): boolean {
 /** A name is free in time only if its holder gives it up before cleanup, and even then the order may be wrong. */
 function isStillHeld(holder: ResourceState, successor: ResourceState | undefined): Answer {
   if (holder.exists !== true) return 'maybe';
-  if (!successor?.transition || nameKey(successor) === nameKey(holder)) return 'yes';
+  if (!successor?.transition || heldKey(successor) === heldKey(holder)) return 'yes';
   return successor.transition.isReplaced === 'yes' && !successor.facts?.deletesFirst ? 'yes' : 'maybe';
 }
 
@@ -58,7 +71,7 @@ export function findCollisions(root: StackState, steps: readonly Step[]): Collis
   );
   const holders = grouped(
     allResources(root.previous).filter(({ definition }) => types.has(definition.type)),
-    nameKey,
+    heldKey,
   );
   const successors = new Map(allResources(root).map((resource) => [resource.previous, resource]));
   const claimed = new Map<string, Step[]>();
@@ -81,7 +94,7 @@ export function findCollisions(root: StackState, steps: readonly Step[]): Collis
       .filter(({ holder }) => holder.id !== resource.id)
       .map(({ holder, holds }) => {
         const shares = resource.facts
-          ? shareName(resource.facts, holder.properties, resource.properties)
+          ? shareName(resource.facts, withHeldName(holder), resource.properties)
           : 'no';
         return { step, holder, answer: all(shares, holds, certain ? 'yes' : 'maybe') };
       });

@@ -42,13 +42,11 @@ function typeChange({ resource, leaving, certain }: Step): PlanFailure[] {
 }
 
 function customName({ resource, certain }: Step, previous: ResourceState, facts: TypeFacts): PlanFailure[] {
-  const { incarnation } = previous.presence;
-  const generated = incarnation?.generatedName && incarnation.withDeployedId(incarnation.generatedName);
   // A made-up name that is not known cannot have been copied into the template on purpose.
   const keeps = keepsName(
     facts,
     editBetween(previous, resource),
-    typeof generated === 'string' ? generated : undefined,
+    previous.presence.incarnation?.undeclaredName,
   );
   if (keeps === 'no' || !facts.naming) return [];
   const { property } = facts.naming;

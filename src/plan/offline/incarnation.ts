@@ -48,6 +48,11 @@ export function inDoubt(origin: Origin, attribute = 'Ref'): Symbolic {
   return gapOf(origin, attribute, { isFilled: attribute === 'Ref' }, `perhaps another ${attribute}`);
 }
 
+/** Of an ARN, or of a URL's path, since its host depends on the cloud. */
+function segmentsOf(id: string): string[] {
+  return id.replace(/^https?:\/\/[^/]+/, '').split(SEPARATOR);
+}
+
 export const DRAWN: Partial<GapFacts> = { isUnique: true, isFilled: true, isOneSegment: true };
 
 /**
@@ -77,6 +82,17 @@ export class Incarnation {
     return gapOf(this.origin, 'name', DRAWN);
   }
 
+  /** The name that it has without the template saying so, made up or imported, where its physical id shows that. */
+  get undeclaredName(): string | undefined {
+    const { physicalId, gaps } = this.origin;
+    const name = physicalId === undefined ? undefined : this.generatedName;
+    if (physicalId === undefined || name === undefined) return undefined;
+    const reference = this.first.foresee(undefined);
+    if (sameValue(name, reference)) return physicalId;
+    const [foreseen, real] = [segmentsOf(gaps.marked(reference) as string), segmentsOf(physicalId)];
+    return foreseen.length === real.length ? real[foreseen.indexOf(gaps.marked(name) as string)] : undefined;
+  }
+
   /** Its primary identifier, which no other resource of its type can have. */
   get identifier(): Value {
     const [heads = '', tails = ''] = this.drawn().map(({ identifier }) => identifier);
@@ -93,7 +109,7 @@ export class Incarnation {
   };
 
   /** Where the physical id is known, it fills the gap that `Ref` consists of, wherever that appears. */
-  withDeployedId(value: Value): Value {
+  private withDeployedId(value: Value): Value {
     const { physicalId } = this.origin;
     if (physicalId === undefined || !(value instanceof Symbolic)) return value;
     const reference = this.first.foresee(undefined);

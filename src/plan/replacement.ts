@@ -24,12 +24,16 @@ export function shareName({ naming }: TypeFacts, first: ValueObject, second: Val
   return all(isSame, mayBeLeftOut ? 'maybe' : 'yes', ...inOnePlace);
 }
 
+/** A resource's properties with the name that it has, where they give none. */
+export function withName({ naming }: TypeFacts, properties: ValueObject, name?: Value): ValueObject {
+  if (name === undefined || !naming || isSet(own(properties, naming.property)) !== 'no') return properties;
+  return { ...properties, [naming.property]: name };
+}
+
 /** Whether a replacement asks for the name that the old resource still holds. */
 export function keepsName(facts: TypeFacts, { before, after }: Edit, generatedName?: Value): Answer {
-  if (facts.deletesFirst || !facts.naming) return 'no';
-  const { property } = facts.naming;
-  const isGenerated = generatedName !== undefined && isSet(own(before, property)) === 'no';
-  return shareName(facts, isGenerated ? { ...before, [property]: generatedName } : before, after);
+  if (facts.deletesFirst) return 'no';
+  return shareName(facts, withName(facts, before, generatedName), after);
 }
 
 /** Why a replacement cannot work: the new resource is made while the old one still stands. */

@@ -48,18 +48,17 @@ test.each(KINDS)(
 );
 
 test('an imported resource holds a name that the template leaves out', async () => {
-  const { deploy, physicalIds, changeSet, api, settle, planOf } = world();
+  const { deploy, physicalIds, changeSet, execute, planOf } = world();
   const Base = resource('SNS::Topic');
   const Old = resource('SQS::Queue', {}, { DeletionPolicy: 'Retain' });
   await deploy(template({ Base, Old: { ...Old, Properties: { QueueName: 'orders' } } }));
   const ResourceIdentifier = { QueueUrl: (await physicalIds()).Old };
   await deploy(template({ Base }));
-  const { ChangeSetId } = await changeSet(template({ Base, Old }), {
+  const importing = await changeSet(template({ Base, Old }), {
     ChangeSetType: 'IMPORT',
     ResourcesToImport: [{ ResourceType: Old.Type, LogicalResourceId: 'Old', ResourceIdentifier }],
   });
-  await api.ExecuteChangeSet({ ChangeSetName: ChangeSetId });
-  await settle();
+  expect((await execute(importing)).StackStatus).toBe('IMPORT_COMPLETE');
   const clashing = { Base, Old, New: queue({ QueueName: 'orders' }) };
 
   expect(await planOf(clashing)).toEqual({ New: 'add !name-collision' });

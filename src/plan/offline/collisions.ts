@@ -1,9 +1,9 @@
 import type { Answer } from '../../catalog/facts.ts';
 import { all } from '../../catalog/rules.ts';
 import { isScalar, own } from '../../template/json.ts';
-import type { Value, ValueObject } from '../../template/value.ts';
+import type { Value } from '../../template/value.ts';
 import { grouped } from '../grouped.ts';
-import { shareName } from '../replacement.ts';
+import { shareName, withName } from '../replacement.ts';
 import { fingerprint } from './gaps.ts';
 import type { ResourceState } from './resource-state.ts';
 import { allResources, type StackState } from './state.ts';
@@ -36,11 +36,6 @@ function nameKey(resource: ResourceState): string {
 /** A deployed resource holds its name whether or not the template gives it. */
 function heldKey(resource: ResourceState): string {
   return keyOf(resource, resource.presence.incarnation?.undeclaredName ?? uniqueName(resource));
-}
-
-function withHeldName({ facts, presence, properties }: ResourceState): ValueObject {
-  const name = presence.incarnation?.undeclaredName;
-  return name === undefined || !facts?.naming ? properties : { ...properties, [facts.naming.property]: name };
 }
 
 /** A name built on an id that is yet to be drawn cannot be one that is in use already. */
@@ -93,9 +88,9 @@ export function findCollisions(root: StackState, steps: readonly Step[]): Collis
     const collisions = rivals
       .filter(({ holder }) => holder.id !== resource.id)
       .map(({ holder, holds }) => {
-        const shares = resource.facts
-          ? shareName(resource.facts, withHeldName(holder), resource.properties)
-          : 'no';
+        const { facts, properties } = resource;
+        const held = facts && withName(facts, holder.properties, holder.presence.incarnation?.undeclaredName);
+        const shares = held ? shareName(facts, held, properties) : 'no';
         return { step, holder, answer: all(shares, holds, certain ? 'yes' : 'maybe') };
       });
     return (

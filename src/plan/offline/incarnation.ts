@@ -76,7 +76,7 @@ export class Incarnation {
   }
 
   /** The name that CloudFormation made up for it, if it needed one. */
-  get generatedName(): Value | undefined {
+  private get generatedName(): Value | undefined {
     const { naming } = this.facts;
     if (!naming?.generate || isSet(own(this.properties, naming.property)) !== 'no') return undefined;
     return gapOf(this.origin, 'name', DRAWN);
@@ -85,8 +85,9 @@ export class Incarnation {
   /** The name that it has without the template saying so, made up or imported, where its physical id shows that. */
   get undeclaredName(): string | undefined {
     const { physicalId, gaps } = this.origin;
-    const name = physicalId === undefined ? undefined : this.generatedName;
-    if (physicalId === undefined || name === undefined) return undefined;
+    if (physicalId === undefined) return undefined;
+    const name = this.generatedName;
+    if (name === undefined) return undefined;
     const reference = this.first.foresee(undefined);
     if (sameValue(name, reference)) return physicalId;
     const [foreseen, real] = [segmentsOf(gaps.marked(reference) as string), segmentsOf(physicalId)];
